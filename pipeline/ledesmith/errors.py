@@ -1,0 +1,18 @@
+"""The one exception that reaches a user without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Something the user can put right. The message names the file, the place and the remedy."""
+
+    def __str__(self) -> str:
+        return " ".join(line.strip() for line in super().__str__().splitlines())
+
+
+def suggest(name: str, choices: Iterable[str]) -> str:
+    """The remedy for a name that is not among `choices`."""
+    options = sorted(choices)
+    close = difflib.get_close_matches(name.lower(), options, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"choose from: {', '.join(options)}"

@@ -1,0 +1,1 @@
+"""Tokens, paragraphs and sentences."""

@@ -1,0 +1,60 @@
+"""Word tokens that need no model, and the way back from them to prose."""
+
+import re
+from collections.abc import Iterable
+
+_TOKEN = re.compile(
+    r"(?:[A-Za-z]\.){2,}|[A-Z]\.(?= [A-Z])"
+    r"|(?:Mrs?|Ms|Dr|St|Jr|Sr|Inc|Ltd|Co|Corp|Bros|No|vs)\.(?= )"
+    r"|(?<=\w)['’]s\b|\w+(?:(?:[-–/&]|['’](?!s\b)|(?<=\d)[.,:](?=\d))\w+)*|\.\.\.|\S"
+)
+_WORD = re.compile(r"[^\W_]+")
+_TITLE_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
+_JOINS_LEFT = frozenset([*".,;:!?%)]}”’—", "...", "'s", "’s", "n't"])
+_JOINS_RIGHT = frozenset("([{“‘$£€¥₹#—")
+
+STOP_WORDS = frozenset(
+    """
+    a about above after again against all also am an and any are as at be because been before
+    being below between both but by can could did do does doing down during each few for from
+    further had has have having he her here hers herself him himself his how i if in into is it
+    its itself just may me might more most must my myself no nor not now of off on once only or
+    other our ours ourselves out over own s same shall she should so some such t than that the
+    their theirs them themselves then there these they this those through to too under until up
+    very was we were what when where which while who whom whose why will with would you your
+    yours
+    """.split()
+)
+
+
+def tokenize(text: str) -> list[str]:
+    """Words and punctuation, in their own case. Hyphenated words and numbers stay whole."""
+    return _TOKEN.findall(text)
+
+
+def words(text: str) -> list[str]:
+    """Lower-cased runs of letters and digits, for comparing texts."""
+    return _WORD.findall(text.lower())
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
+
+
+def subject_name(title: str) -> str:
+    """A title as a sentence would give it: "Rush (2013 film)" is "Rush"."""
+    return _TITLE_QUALIFIER.sub("", title)
+
+
+def detokenize(tokens: Iterable[str]) -> str:
+    text, glued = "", True
+    open_quotes: set[str] = set()
+    for token in tokens:
+        opens, closes = token in _JOINS_RIGHT, token in _JOINS_LEFT
+        if token in ('"', "'"):
+            closes = token in open_quotes or (token == "'" and text.endswith("s"))
+            opens = not closes
+            open_quotes = open_quotes | {token} if opens else open_quotes - {token}
+        text += token if glued or closes else f" {token}"
+        glued = opens
+    return text
