@@ -1,0 +1,52 @@
+"""What every reader yields, and the split that a document falls in."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+_SPLIT_NAMES = {
+    "train": "train", "training": "train",
+    "valid": "valid", "validation": "valid", "val": "valid", "dev": "valid",
+    "test": "test", "testing": "test",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    title: str
+    paragraphs: list[str]
+    summary: list[str]  # sentences, or passages still to be split
+    summary_is_split: bool = False
+    split: str | None = None
+    facts: str = ""
+
+
+@dataclass(frozen=True)
+class Reject:
+    file: str
+    place: str
+    reason: str
+    title: str = ""
+
+
+def hashed_split(key: str) -> str:
+    """8:1:1 by a stable hash, so that nothing moves when the corpus grows."""
+    digest = hashlib.sha256(key.encode()).digest()
+    return {8: "valid", 9: "test"}.get(int.from_bytes(digest[:8]) % 10, "train")
+
+
+def named_split(name: str) -> str | None:
+    return _SPLIT_NAMES.get(name.strip().lower())
+
+
+def split_of_file(path: Path) -> str | None:
+    """The split that a file's name, or else its folder's, states."""
+    in_name = {named_split(part) for part in re.split(r"[^a-zA-Z]+", path.name)} - {None}
+    return in_name.pop() if len(in_name) == 1 else named_split(path.parent.name)
+
+
+def title_key(title: str) -> str:
+    """Equal for a Wikipedia title and WikiCatSum's lower-cased, tokenised copy of it."""
+    return "".join(filter(str.isalnum, title.casefold()))

@@ -1,0 +1,147 @@
+"""The examples stage: any reader's documents to the one table that every system reads."""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from ledesmith import tables
+from ledesmith.config.settings import Columns, Examples
+from ledesmith.corpus import pairs, wikicatsum, wikipedia
+from ledesmith.corpus.document import Document, Reject, hashed_split
+from ledesmith.errors import UserError
+from ledesmith.intake import SeenKeys, check_rejects
+from ledesmith.progress import progress
+from ledesmith.tables import SPLITS, Row, TableWriter
+from ledesmith.text.sentences import splitter
+from ledesmith.text.tokens import content_words, subject_name, words
+
+log = logging.getLogger(__name__)
+
+
+def _ranked(title: str, paragraphs: list[str]) -> list[int]:
+    """Positions, best first, by the TF-IDF of the title's words. Ties keep their order."""
+    terms = set(content_words(subject_name(title)) or words(title))
+    counts = [Counter(filter(terms.__contains__, words(text))) for text in paragraphs]
+    holders = Counter(term for count in counts for term in count)
+    weights = {term: math.log(1 + len(paragraphs) / n) for term, n in holders.items()}
+    scores = [sum((1 + math.log(n)) * weights[t] for t, n in sorted(c.items())) for c in counts]
+    return sorted(range(len(paragraphs)), key=lambda position: -scores[position])
+
+
+def cut_to_budget(title: str, paragraphs: list[str], budget: int) -> list[str]:
+    """The best whole paragraphs that fit, in their own order."""
+    sizes = [text.count(" ") + 1 for text in paragraphs]
+    if sum(sizes) <= budget:
+        return paragraphs
+    order = _ranked(title, paragraphs)
+    if sizes[order[0]] > budget:
+        return [" ".join(paragraphs[order[0]].split(" ")[:budget])]
+    kept = []
+    for position in order:
+        if sizes[position] <= budget:
+            budget -= sizes[position]
+            kept.append(position)
+    return [paragraphs[position] for position in sorted(kept)]
+
+
+def _example(document: Document, settings: Examples) -> Row:
+    sentences = splitter(settings.spacy_model)
+    paragraphs = cut_to_budget(document.title, document.paragraphs, settings.source_words)
+    if document.facts:
+        paragraphs = [*paragraphs, document.facts]
+    summary = document.summary
+    if not document.summary_is_split:
+        summary = [sentence for passage in summary for sentence in sentences.split(passage)]
+    return {
+        "id": document.id,
+        "title": document.title,
+        "split": document.split,
+        "paragraphs": paragraphs,
+        "summary": summary,
+        "sentence_starts": [sentences.starts(text) for text in paragraphs],
+        "has_facts": bool(document.facts),
+    }
+
+
+def _fill(table: TableWriter, documents: Iterable[Document], settings: Examples) -> None:
+    ids, lacking = SeenKeys(), 0
+    sizes = dict.fromkeys(SPLITS, 0)
+    for document in progress(documents, "examples"):
+        if not document.paragraphs or not document.summary:
+            lacking += 1
+            continue
+        name = ids.unique(document.id or str(table.count + 1))
+        table.add(_example(replace(document, id=name), settings))
+        sizes[str(document.split)] += 1
+    table.notes.update(splits=sizes, without_lead_or_body=lacking)
+    log.info("examples: %s; %d documents lack a summary or a source", sizes, lacking)
+
+
+def from_articles(
+    *, articles: Path, dropped: list[str], settings: Examples, examples: Path
+) -> None:
+    with tables.writing(examples, tables.EXAMPLES) as table:
+        _fill(table, wikipedia.read_articles(articles, set(dropped), settings.infobox), settings)
+        if not table.count:
+            raise UserError(
+                f"{articles}: no article has both a lead and a section; use another dump"
+            )
+
+
+def _split_rule(documents: Iterable[Document | Reject]) -> Callable[[Document], str]:
+    """Keep the splits that a corpus states, and take any that it lacks out of its `train`."""
+    stated: set[str | None] = set()
+    for document in documents:
+        if isinstance(document, Document):
+            stated.add(document.split)
+        if stated >= set(SPLITS):
+            break
+    lacking = set(SPLITS) - stated
+    if "train" in stated and lacking:
+        log.warning(
+            "the corpus has no %s split; taking it from train", " or ".join(sorted(lacking))
+        )
+
+    def split_of(document: Document) -> str:
+        hashed = hashed_split(document.title or " ".join(document.paragraphs))
+        if document.split is None or (document.split == "train" and hashed in lacking):
+            return hashed
+        return document.split
+
+    return split_of
+
+
+def from_corpus(
+    *,
+    kind: str,
+    path: str,
+    columns: Columns,
+    encoding: str | None,
+    settings: Examples,
+    max_rejects: float | str,
+    rejects: Path,
+    examples: Path,
+) -> None:
+    if kind == "wikicatsum":
+        files, read = wikicatsum.corpus_files(path), wikicatsum.read_wikicatsum
+    else:
+        files, read = pairs.corpus_files(path), pairs.read_pairs
+    split_of = _split_rule(read(files, columns, encoding))
+
+    def accepted(rejected: TableWriter) -> Iterator[Document]:
+        for item in read(files, columns, encoding):
+            if isinstance(item, Reject):
+                rejected.add(asdict(item))
+            else:
+                yield replace(item, split=split_of(item))
+
+    with tables.writing(examples, tables.EXAMPLES) as table:
+        with tables.writing(rejects, tables.REJECTS) as rejected:
+            _fill(table, accepted(rejected), settings)
+        check_rejects(rejects, table.count + rejected.count, max_rejects)
+        if not table.count:
+            raise UserError(f"{path}: holds no source and summary pair; check the file")
+        table.notes["rejected"] = rejected.count

@@ -1,0 +1,165 @@
+"""Rendering the templates that carry prose, from the table in templates.yaml."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ledesmith.textfiles import read_yaml
+from ledesmith.wiki import measures
+
+_ARGUMENT = re.compile(r"<([\w*]+)>")
+_MONTHS = """
+    January February March April May June July August September October November December
+    """.split()
+_YES = ("y", "yes", "on", "true", "1")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A template's arguments, already rendered, without the blank ones."""
+
+    arguments: dict[str, str]
+    today: tuple[int, int, int] | None  # the date of the page's revision
+
+    def __getitem__(self, name: str | int) -> str:
+        return ", ".join(self.numbered) if name == "*" else self.arguments.get(str(name), "")
+
+    @property
+    def numbered(self) -> list[str]:
+        return [value for name, value in self.arguments.items() if name.isdecimal()]
+
+
+@dataclass(frozen=True)
+class _Table:
+    prose: dict[str, list[str]]
+    families: dict[str, list[str]]
+    silent: re.Pattern[str]
+
+
+@cache
+def _table() -> _Table:
+    data = read_yaml(Path(__file__).with_name("templates.yaml"))
+    prose = {
+        name: forms if isinstance(forms, list) else [forms]
+        for names, forms in data["prose"].items()
+        for name in names.split(", ")
+    }
+    return _Table(prose, data["families"], re.compile(data["silent"].replace(" |", "|")))
+
+
+@lru_cache(maxsize=8192)
+def forms_of(name: str) -> list[str] | None:
+    table = _table()
+    families = (forms for family, forms in table.families.items() if re.fullmatch(family, name))
+    return table.prose.get(name) or next(families, None)
+
+
+@lru_cache(maxsize=8192)
+def is_silent(name: str) -> bool:
+    return _table().silent.fullmatch(name) is not None
+
+
+def render(forms: list[str], call: Call) -> str | None:
+    """The first form that the call can fill, or None."""
+    for form in forms:
+        if form.startswith("@"):
+            return _FUNCTIONS[form[1:]](call)
+        if all(call[name] for name in _ARGUMENT.findall(form)):
+            return _ARGUMENT.sub(lambda match: call[match[1]], form)
+    return None
+
+
+def _is_small_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 10
+
+
+def _format_date(call: Call, day_first: bool) -> str | None:
+    year, month, day = call[1] or call["year"], call[2] or call["month"], call[3] or call["day"]
+    if _is_small_number(month) and 1 <= int(month) <= 12:
+        month = _MONTHS[int(month) - 1]
+    if month not in _MONTHS:
+        return year or None
+    if not day.isdecimal():
+        return f"{month} {year}"
+    day = day.lstrip("0")
+    return f"{day} {month} {year}" if day_first else f"{month} {day}, {year}"
+
+
+def _as_of(call: Call) -> str | None:
+    if call["alt"]:
+        return call["alt"]
+    date = _format_date(call, day_first=call["df"].lower() != "us")
+    opening = "" if call["bare"] else "Since" if call["since"] else "As of"
+    words = [opening.lower() if call["lc"] else opening, call["pre"], date]
+    return " ".join(word for word in words if word) + call["post"] if date else None
+
+
+def _age(call: Call) -> str | None:
+    if not all(map(_is_small_number, call.numbered)) or not call.numbered:
+        return None
+    numbers = tuple(map(int, call.numbered))
+    born, now = numbers[:3], numbers[3:6] or call.today
+    return str(now[0] - born[0] - (now[1:] < born[1:])) if now else None
+
+
+def _ordinal(call: Call) -> str | None:
+    if not _is_small_number(call[1]):
+        return call[1] or None
+    number = int(call[1])
+    last = 0 if number % 100 in (11, 12, 13) else number % 10
+    return f"{number}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(last, 'th') }"
+
+
+def _percentage(call: Call) -> str | None:
+    part, whole = (text.replace(",", "") for text in (call[1], call[2] or "100"))
+    if not (_is_small_number(part) and _is_small_number(whole) and int(whole)):
+        return None
+    places = int(call[3]) if call[3] in ("1", "2", "3") else 0
+    return f"{100 * int(part) / int(whole):.{places}f}%"
+
+
+def _value(call: Call) -> str | None:
+    if not call[1]:
+        return None
+    text = measures.group_digits(call[1])
+    if call[2]:
+        text += call[2] if call[2].startswith("(") else f" ± {call[2]}"
+    if call["e"]:
+        text += f"×10^{call['e']}"
+    unit, per = call["u"] or call["ul"], call["up"] or call["upl"]
+    return f"{text} {unit}{'/' + per if per else ''}".strip()
+
+
+def _rupees(call: Call) -> str | None:
+    scales = {"k": "thousand", "l": "lakh", "m": "million", "c": "crore", "b": "billion"}
+    return f"₹{call[1]} {scales.get(call[2], '')}".strip() if call[1] else None
+
+
+def _author_year(call: Call) -> str | None:
+    if len(call.numbered) < 2:
+        return None
+    return f"{' & '.join(call.numbered[:-1])} ({call.numbered[-1]})"
+
+
+_FUNCTIONS: dict[str, Callable[[Call], str | None]] = {
+    "accidental": lambda call: {"sharp": "♯", "#": "♯", "flat": "♭", "b": "♭"}.get(call[1]),
+    "age": _age,
+    "as_of": _as_of,
+    "author_year": _author_year,
+    "convert": lambda call: measures.convert(call.numbered, call["adj"] or call["sing"]),
+    "coordinates": lambda call: (
+        "" if call["display"] in ("title", "t") else measures.coordinates(call.numbered)
+    ),
+    "current_year": lambda call: str(call.today[0]) if call.today else None,
+    "date": lambda call: _format_date(call, day_first=call["df"].lower() in _YES),
+    "digit_groups": lambda call: measures.group_digits("".join(call.numbered)),
+    "joined": lambda call: "".join(call.numbered),
+    "last": lambda call: call.numbered[-1] if call.numbered else None,
+    "number": lambda call: measures.group_digits(call[1]) or None,
+    "ordinal": _ordinal,
+    "percentage": _percentage,
+    "rupees": _rupees,
+    "value": _value,
+}
