@@ -1,0 +1,1 @@
+"""Shared blocks, the one trainer and the one beam search."""

@@ -1,0 +1,43 @@
+"""Padding, and grouping examples of like length so that little of it is needed."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+Batch = dict[str, Tensor]
+Ids = Sequence[int] | NDArray[np.int32]
+
+_POOL = 50  # batches that are sorted together; more would make every epoch's batches alike
+
+
+def pad(rows: Sequence[Ids], value: int = 0) -> Tensor:
+    padded = np.full((len(rows), max([1, *map(len, rows)])), value, dtype=np.int64)
+    for index, row in enumerate(rows):
+        padded[index, : len(row)] = row
+    return torch.from_numpy(padded)
+
+
+def sorted_batches(lengths: Sequence[int], size: int) -> list[list[int]]:
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def bucketed_batches(lengths: Sequence[int], size: int, seed: str) -> list[list[int]]:
+    """One epoch's batches of indices. They depend on the seed alone, so a run can resume."""
+    shuffler = random.Random(seed)
+    order = shuffler.sample(range(len(lengths)), len(lengths))
+    batches = []
+    for start in range(0, len(order), size * _POOL):
+        pool = order[start : start + size * _POOL]
+        for batch in sorted_batches([lengths[index] for index in pool], size):
+            batches.append([pool[position] for position in batch])
+    shuffler.shuffle(batches)
+    return batches
+
+
+def to_device(batch: Batch, device: torch.device) -> Batch:
+    return {name: tensor.to(device) for name, tensor in batch.items()}

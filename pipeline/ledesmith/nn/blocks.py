@@ -1,0 +1,98 @@
+"""Layers that more than one system can use."""
+
+import torch
+from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
+
+_TINY = 1e-20
+
+
+class BiGRU(nn.Module):
+    """A bidirectional GRU on right-padded rows, whose padding reaches neither direction.
+
+    Packed sequences would do the same, but their backward pass on a CPU is quadratic in length.
+    """
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.ahead = nn.GRU(inputs, width // 2, batch_first=True)
+        self.back = nn.GRU(inputs, width - width // 2, batch_first=True)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Every token's state [rows, tokens, width], and the two final states [rows, width]."""
+        rows = torch.arange(len(inputs), device=inputs.device)
+        steps = torch.arange(inputs.shape[1], device=inputs.device)
+        mirror = (lengths[:, None] - 1 - steps) % inputs.shape[1]  # reverses each row's own part
+        ahead, _ = self.ahead(inputs)
+        back, _ = self.back(_take(inputs, mirror))
+        final = torch.cat([ahead[rows, lengths - 1], back[rows, lengths - 1]], -1)
+        return torch.cat([ahead, _take(back, mirror)], -1), final
+
+
+def _take(states: Tensor, positions: Tensor) -> Tensor:
+    return states.gather(1, positions[..., None].expand(-1, -1, states.shape[-1]))
+
+
+class AdditiveAttention(nn.Module):
+    """a_ki = softmax_i(v · tanh(W_u u_i + W_s s_k + b))"""
+
+    max_elements = 1 << 25  # of the [batch, queries, tokens, width] tensor held at once
+
+    def __init__(self, state_width: int, query_width: int, width: int) -> None:
+        super().__init__()
+        self.keys = nn.Linear(state_width, width, bias=False)
+        self.query = nn.Linear(query_width, width)
+        self.score = nn.Linear(width, 1, bias=False)
+
+    def _scores(self, queries: Tensor, keys: Tensor) -> Tensor:
+        return (queries[:, :, None] + keys[:, None]).tanh_() @ self.score.weight[0]
+
+    def forward(self, queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+        # queries: [batch, queries, query_width]; keys = self.keys(states): [batch, tokens, width]
+        parts = self.query(queries).split(max(self.max_elements // keys.numel(), 1), dim=1)
+        if len(parts) > 1 and torch.is_grad_enabled():
+            scores = [checkpoint(self._scores, part, keys, use_reentrant=False) for part in parts]
+        else:
+            scores = [self._scores(part, keys) for part in parts]
+        masked = torch.cat(scores, 1).float().masked_fill(~mask[:, None], -torch.inf)
+        return masked.softmax(-1)  # [batch, queries, tokens]
+
+
+class PointerGenerator(nn.Module):
+    """Mix writing a word with copying one (See et al. 2017).
+
+    P_voc = softmax(linear(linear([s, c])))
+    p_gen = σ(w_c·c + w_s·s + w_x·x + b)
+    P(w)  = p_gen P_voc(w) + (1 - p_gen) Σ_{i: w_i = w} a_i
+    """
+
+    def __init__(self, width: int, embedding: nn.Embedding, dropout: float) -> None:
+        super().__init__()
+        size, embedding_width = embedding.weight.shape
+        self.project = nn.Sequential(nn.Linear(2 * width, embedding_width), nn.Dropout(dropout))
+        self.words = nn.Linear(embedding_width, size)
+        self.words.weight = embedding.weight
+        self.switch = nn.Linear(2 * width + embedding_width, 1)
+
+    def _parts(self, state: Tensor, context: Tensor, word: Tensor) -> tuple[Tensor, Tensor]:
+        both = torch.cat([state, context], -1)
+        p_gen = self.switch(torch.cat([both, word], -1)).float().sigmoid()  # [..., 1]
+        return p_gen, self.words(self.project(both)).float().softmax(-1)
+
+    def forward(
+        self, state: Tensor, context: Tensor, word: Tensor, attention: Tensor, source: Tensor
+    ) -> Tensor:
+        """P over the vocabulary and the ids past it in `source`: [batch, queries, extended]."""
+        p_gen, written = self._parts(state, context, word)
+        extra = max(int(source.max()) + 1 - written.shape[-1], 0)
+        mixed = nn.functional.pad(p_gen * written, (0, extra))
+        return mixed.scatter_add(-1, source[:, None].expand_as(attention), (1 - p_gen) * attention)
+
+    def log_likelihood(
+        self, state: Tensor, context: Tensor, word: Tensor, copied: Tensor, target: Tensor
+    ) -> Tensor:
+        """log P(target) [words], where `copied` is the attention that falls on the target."""
+        p_gen, written = self._parts(state, context, word)
+        known = target < written.shape[-1]
+        chosen = written.gather(-1, (target * known)[:, None])[:, 0] * known
+        return (p_gen[:, 0] * chosen + (1 - p_gen[:, 0]) * copied + _TINY).log()

@@ -1,0 +1,27 @@
+"""A trained model's folder: safetensors and JSON, complete in itself."""
+
+from pathlib import Path
+from typing import Any
+
+from ledesmith.errors import UserError
+from ledesmith.files import read_json, write_json
+
+FORMAT = 1
+WEIGHTS = "model.safetensors"
+_CARD = "ledesmith.json"
+
+
+def write_card(folder: Path, **card: Any) -> None:
+    write_json(folder / _CARD, {"format": FORMAT, **card})
+
+
+def read_card(folder: Path) -> dict[str, Any]:
+    try:
+        card = read_json(folder / _CARD)
+    except (OSError, ValueError):
+        raise UserError(
+            f"{folder}: has no readable {_CARD}; name a folder such as results/DATASET/twag/model"
+        ) from None
+    if card["format"] > FORMAT:
+        raise UserError(f"{folder}: has format {card['format']}, not {FORMAT}; upgrade Ledesmith")
+    return card

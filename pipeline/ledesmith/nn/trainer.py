@@ -1,0 +1,185 @@
+"""The one trainer. A model is any module that maps a batch to one loss an example."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from safetensors.torch import load_model, save_model
+from torch import nn
+
+from ledesmith.config.settings import Training
+from ledesmith.errors import UserError
+from ledesmith.files import atomic
+from ledesmith.nn.batches import Batch, bucketed_batches, sorted_batches, to_device
+from ledesmith.nn.device import mixed_precision, pick_device
+from ledesmith.progress import progress
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT_SECONDS = 120  # a scheduler may end a job without warning
+_WARM_UP = 0.06
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Data(Generic[Item]):
+    train: Sequence[Item]
+    valid: Sequence[Item]
+    collate: Callable[[list[Item]], Batch]
+    length: Callable[[Item], int]
+
+
+@dataclass
+class _Progress:
+    step: int = 0
+    epoch_loss: float = 0.0  # summed over the examples of this epoch so far
+    epoch_examples: int = 0
+    history: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def epochs_since_best(self) -> int:
+        losses = [epoch["valid_loss"] for epoch in self.history]
+        return 0 if not losses or None in losses else len(losses) - 1 - losses.index(min(losses))
+
+
+def learning_rate(settings: Training, step: int, per_epoch: int, total: int) -> float:
+    rate = settings.learning_rate
+    if step >= per_epoch:
+        rate = settings.later_learning_rate or rate
+    if settings.schedule == "constant":
+        return rate
+    warm_up = math.ceil(_WARM_UP * total)
+    return rate * min((step + 1) / warm_up, (total - step) / max(total - warm_up, 1), 1)
+
+
+class Trainer(Generic[Item]):
+    """Keeps `last.pt` and `best.safetensors` in `checkpoints`, and resumes from what is there."""
+
+    def __init__(
+        self, model: nn.Module, data: Data[Item], settings: Training, checkpoints: Path
+    ) -> None:
+        set_seed(settings.seed)
+        device = pick_device()
+        self.accelerator = Accelerator(
+            cpu=device.type == "cpu", mixed_precision=mixed_precision(device)
+        )
+        self.data, self.settings = data, settings
+        self.last, self.best = checkpoints / "last.pt", checkpoints / "best.safetensors"
+        model = model.to(self.accelerator.device)
+        optimizer = torch.optim.AdamW(
+            model.parameters(), weight_decay=settings.weight_decay, fused=True
+        )
+        self.model, self.optimizer = self.accelerator.prepare(model, optimizer)
+        self.progress = _Progress()
+        self.per_epoch = math.ceil(len(data.train) / settings.batch_size)
+        self.total = self.per_epoch * settings.epochs
+        self.total = min(self.total, settings.max_steps or self.total)
+        self._saved_at = time.monotonic()
+
+    def fit(self) -> tuple[Any, list[dict[str, Any]]]:
+        """The model with its best weights, ready to use, and the losses of each epoch."""
+        if not self.data.valid:
+            log.warning("the valid split is empty, so the last epoch is kept, not the best")
+        if self.last.exists():
+            self._resume()
+        while self.progress.step < self.total:
+            if self.progress.epochs_since_best >= self.settings.patience:
+                log.info("stopping early: no better in %d epochs", self.settings.patience)
+                break
+            self._train_epoch()
+            self._end_epoch()
+        model = self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
+        load_model(model, self.best)
+        return model.eval(), self.progress.history
+
+    def _losses(self, items: Sequence[Item], indices: list[int]) -> torch.Tensor:
+        batch = self.data.collate([items[index] for index in indices])
+        return self.model(to_device(batch, self.accelerator.device))
+
+    def _train_epoch(self) -> None:
+        epoch = len(self.progress.history)
+        lengths = list(map(self.data.length, self.data.train))
+        batches = bucketed_batches(
+            lengths, self.settings.batch_size, f"{self.settings.seed}/{epoch}"
+        )
+        batches = batches[: self.total - epoch * self.per_epoch]
+        done = self.progress.step - epoch * self.per_epoch
+        self.model.train()
+        for indices in progress(batches[done:], f"epoch {epoch + 1}", len(batches), done):
+            if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
+                self._save()
+            self._step(indices)
+
+    def _step(self, indices: list[int]) -> None:
+        rate = learning_rate(self.settings, self.progress.step, self.per_epoch, self.total)
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate
+        losses = self._losses(self.data.train, indices)
+        total = losses.sum().item()
+        if not math.isfinite(total):
+            raise UserError(
+                f"the loss is {total} at step {self.progress.step + 1}; lower `learning_rate`"
+            )
+        self.accelerator.backward(losses.mean())
+        self.accelerator.clip_grad_norm_(self.model.parameters(), self.settings.clip_norm)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        self.progress.step += 1
+        self.progress.epoch_loss += total
+        self.progress.epoch_examples += len(indices)
+
+    @torch.no_grad()
+    def _validate(self) -> float | None:
+        self.model.eval()
+        valid = self.data.valid
+        batches = sorted_batches(list(map(self.data.length, valid)), self.settings.batch_size)
+        total = sum(self._losses(valid, b).sum().item() for b in progress(batches, "validate"))
+        return total / len(valid) if valid else None
+
+    def _end_epoch(self) -> None:
+        record = {
+            "epoch": len(self.progress.history) + 1,
+            "step": self.progress.step,
+            "train_loss": self.progress.epoch_loss / self.progress.epoch_examples,
+            "valid_loss": self._validate(),
+        }
+        log.info("%s", record)
+        self.progress = _Progress(self.progress.step, history=[*self.progress.history, record])
+        if self.progress.epochs_since_best == 0:
+            with atomic(self.best) as draft:
+                save_model(self.accelerator.unwrap_model(self.model), str(draft))
+        self._save()
+
+    def _save(self) -> None:
+        scaler = self.accelerator.scaler
+        state = {
+            "model": self.model.state_dict(),
+            "optimizer": self.optimizer.state_dict(),
+            "scaler": scaler.state_dict() if scaler else None,
+            "progress": asdict(self.progress),
+            "random": torch.get_rng_state(),
+            "cuda_random": torch.cuda.get_rng_state() if torch.cuda.is_available() else None,
+        }
+        with atomic(self.last) as draft:
+            torch.save(state, draft)
+        self._saved_at = time.monotonic()
+
+    def _resume(self) -> None:
+        state = torch.load(self.last, map_location="cpu", weights_only=True)
+        self.model.load_state_dict(state["model"])
+        self.optimizer.load_state_dict(state["optimizer"])
+        if self.accelerator.scaler and state["scaler"]:
+            self.accelerator.scaler.load_state_dict(state["scaler"])
+        torch.set_rng_state(state["random"])
+        if state["cuda_random"] is not None and torch.cuda.is_available():
+            torch.cuda.set_rng_state(state["cuda_random"])
+        self.progress = _Progress(**state["progress"])
+        log.warning("resuming from step %d of %d", self.progress.step, self.total)

@@ -1,0 +1,1 @@
+"""Indexing the training split, and retrieving candidate templates from it."""

@@ -1,0 +1,93 @@
+"""The train and decode stages, which are the same for every system."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ledesmith import tables
+from ledesmith.config.schema import validate
+from ledesmith.errors import UserError
+from ledesmith.files import atomic
+from ledesmith.nn.folder import read_card, write_card
+from ledesmith.progress import progress
+from ledesmith.systems.registry import SYSTEMS
+from ledesmith.tables import Row
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A dataset's examples, each with its rows of the tables that the system needs."""
+
+    examples: Path
+    topics: Path | None = None
+    templates: Path | None = None
+
+    @property
+    def topic_order(self) -> list[str]:
+        return tables.notes(self.topics)["order"] if self.topics else []
+
+    def size(self, split: str) -> int:
+        return sum(row["split"] == split for row in tables.read(self.examples, ["split"]))
+
+    def require(self, split: str) -> None:
+        if not self.size(split):
+            raise UserError(
+                f"{self.examples}: none of its {tables.count_rows(self.examples):,} examples is in "
+                f"the {split} split; use a larger corpus (the split is 8:1:1)"
+            )
+
+    def read(self, split: str) -> Iterator[Row]:
+        rows = tables.read(self.examples)
+        for name, path in (("topics", self.topics), ("templates", self.templates)):
+            rows = tables.attach(rows, name, path) if path else rows
+        order = self.topic_order
+        return (row | {"topic_order": order} for row in rows if row["split"] == split)
+
+
+def load(folder: Path | str) -> Any:
+    card = read_card(Path(folder))
+    if card.get("system") not in SYSTEMS:
+        raise UserError(f"{folder}: is not a trained system; name results/DATASET/SYSTEM/model")
+    return SYSTEMS[card["system"]].code().load(Path(folder), card)
+
+
+def train_system(
+    *,
+    system: str,
+    settings: dict[str, Any],
+    examples: Path,
+    scratch: Path,
+    model: Path,
+    topics: Path | None = None,
+    templates: Path | None = None,
+) -> None:
+    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates)
+    assert entry.training is not None
+    corpus.require("train")
+    with atomic(model) as draft:
+        draft.mkdir()
+        card = entry.code().train(
+            corpus, validate(entry.training, settings, system), scratch, draft
+        )
+        write_card(draft, system=system, settings=settings, **card)
+
+
+def decode_system(
+    *,
+    system: str,
+    settings: dict[str, Any],
+    examples: Path,
+    predictions: Path,
+    model: Path | None = None,
+    topics: Path | None = None,
+    templates: Path | None = None,
+) -> None:
+    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates)
+    corpus.require("test")
+    test = corpus.read("test")
+    if not entry.upper_bound:
+        test = (example | {"summary": []} for example in test)
+    writer = load(model) if model else entry.code()
+    rows = writer.predict(test, validate(entry.decoding, settings, system))
+    tables.write(predictions, tables.PREDICTIONS, progress(rows, system, corpus.size("test")))

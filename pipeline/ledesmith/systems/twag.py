@@ -1,0 +1,161 @@
+"""TWAG as a system: from examples to tensors, and from the network back to sentences."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from safetensors.torch import load_model, save_model
+from torch import Tensor
+
+from ledesmith import tables
+from ledesmith.files import read_json, write_json
+from ledesmith.nn.batches import Batch, Ids, pad, sorted_batches
+from ledesmith.nn.device import autocast, pick_device
+from ledesmith.nn.folder import WEIGHTS
+from ledesmith.nn.search import beam_search
+from ledesmith.nn.trainer import Data, Trainer
+from ledesmith.nn.vocabulary import END, PAD, SEPARATOR, SPECIALS, START, UNKNOWN, Vocabulary
+from ledesmith.systems.extracts import without_repeats
+from ledesmith.systems.registry import TwagDecoding, TwagModel
+from ledesmith.systems.stages import Corpus
+from ledesmith.systems.twag_network import DECODER_LAYERS, TwagNetwork
+from ledesmith.tables import FACTS, Row
+from ledesmith.text.tokens import detokenize, subject_name, tokenize
+
+_VOCABULARY = "vocabulary.json"
+
+
+class Item(NamedTuple):
+    source: list[Ids]  # a topic each
+    target: list[Ids]  # a sentence each
+    unknown_words: list[str]
+
+    def length(self) -> int:
+        return sum(map(len, self.source))
+
+
+def source_tokens(example: Row, topics: Sequence[str], limit: int) -> list[list[str]]:
+    """Each topic's text. NOISE is not a topic here; the title opens the facts."""
+    groups: dict[str, list[str]] = {topic: [] for topic in topics}
+    groups[FACTS] = [*tokenize(subject_name(example["title"])), SPECIALS[SEPARATOR]]
+    for text, detected in zip(example["paragraphs"], example["topics"], strict=True):
+        group = groups.get(detected["topic"])
+        if group is not None and len(group) < limit:
+            group += tokenize(text)
+    return [groups[topic][:limit] for topic in topics]
+
+
+def collate(items: list[Item]) -> Batch:
+    def stack(texts: list[list[Ids]]) -> Tensor:
+        most = max(map(len, texts))
+        rows = [row for text in texts for row in [*text, *[[]] * (most - len(text))]]
+        return pad(rows).unflatten(0, (len(texts), most))
+
+    batch = {"source": stack([item.source for item in items])}
+    return batch | ({"target": stack([item.target for item in items])} if items[0].target else {})
+
+
+def sentence_counts(stop_logits: Tensor, rule: str) -> Tensor:
+    """How many sentences come before the stop head fires; at least one.
+
+    The paper stops at the first p_stop above 0.5 ("step"). Where lengths vary, no single step may
+    reach that, so "cumulative" stops once it is more likely than not that the abstract has ended.
+    """
+    going = 1 - stop_logits[:, 1:].sigmoid()
+    goes_on = (going.cumprod(1) if rule == "cumulative" else going) >= 0.5
+    return 1 + goes_on.long().cumprod(1).sum(1)
+
+
+@dataclass
+class Twag:
+    settings: TwagModel
+    vocabulary: Vocabulary
+    topics: list[str]
+    network: TwagNetwork
+
+    def item(self, example: Row) -> Item:
+        groups = source_tokens(example, self.topics, self.settings.topic_tokens)
+        extension = self.vocabulary.unknown_words(chain.from_iterable(groups))
+        limit = self.settings.sentence_tokens
+        target: list[Ids] = [
+            # A sentence that is cut short has no end token, or the model would learn to break off.
+            np.append(self.vocabulary.encode(tokenize(sentence), extension), END)[: limit + 1]
+            for sentence in example.get("summary", [])[: self.settings.max_sentences]
+        ]
+        source: list[Ids] = [self.vocabulary.encode(group, extension) for group in groups]
+        return Item(source, target, list(extension))
+
+    @torch.no_grad()
+    def _write(self, items: list[Item], settings: TwagDecoding) -> list[Row]:
+        network, device = self.network, self.network.embedding.weight.device
+        with autocast(device):
+            memory = network.encode(collate(items)["source"].to(device))
+            plan = network.plan(memory, self.settings.max_sentences)
+            counts = sentence_counts(plan.stop_logits, settings.stop_rule)
+            wanted = torch.arange(plan.starts.shape[1], device=device) < counts[:, None]
+            owners = wanted.nonzero()[:, 0]  # the example of each sentence
+            best = beam_search(
+                lambda words, state, rows: network.step(words, state, memory.select(owners[rows])),
+                {"hidden": plan.starts[wanted][:, None, None].expand(-1, 1, DECODER_LAYERS, -1)},
+                START,
+                END,
+                settings,
+                banned=(PAD, UNKNOWN, START, SEPARATOR),
+            )
+        drafts: list[list[tuple[str, str]]] = [[] for _ in items]
+        topics = plan.topics[wanted].argmax(-1).tolist()
+        for owner, hypothesis, topic in zip(owners.tolist(), best, topics, strict=True):
+            text = detokenize(self.vocabulary.decode(hypothesis.tokens, items[owner].unknown_words))
+            drafts[owner].append((text, self.topics[topic]))
+        return [_prediction(draft, settings.max_overlap) for draft in drafts]
+
+    def predict(
+        self, examples: Iterable[Row], settings: TwagDecoding | None = None
+    ) -> Iterator[Row]:
+        """An example needs `id`, `title`, `paragraphs` and `topics`, a {"topic": …} for each."""
+        size = self.settings.batch_size
+        for chunk in tables.chunks(examples, 16 * size):
+            items = [self.item(example | {"summary": []}) for example in chunk]
+            written: dict[int, Row] = {}
+            for batch in sorted_batches([item.length() for item in items], size):
+                rows = self._write([items[index] for index in batch], settings or TwagDecoding())
+                written.update(zip(batch, rows, strict=True))
+            yield from ({"id": example["id"], **written[i]} for i, example in enumerate(chunk))
+
+
+def _prediction(draft: list[tuple[str, str]], max_overlap: float) -> Row:
+    kept = [draft[i] for i in without_repeats([text for text, _ in draft], max_overlap)]
+    return {"summary": [text for text, _ in kept], "topics": [topic for _, topic in kept]}
+
+
+def _build(settings: TwagModel, vocabulary: Vocabulary, topics: list[str]) -> Twag:
+    return Twag(settings, vocabulary, topics, TwagNetwork(settings, len(vocabulary), len(topics)))
+
+
+def train(corpus: Corpus, settings: TwagModel, checkpoints: Path, folder: Path) -> dict[str, Any]:
+    topics = corpus.topic_order
+    documents = (
+        chain(*source_tokens(row, topics, settings.topic_tokens), *map(tokenize, row["summary"]))
+        for row in corpus.read("train")
+    )
+    vocabulary = Vocabulary.build(documents, settings.vocabulary_size, settings.min_documents)
+    torch.manual_seed(settings.seed)
+    twag = _build(settings, vocabulary, topics)
+    train_items, valid_items = (list(map(twag.item, corpus.read(s))) for s in ("train", "valid"))
+    data = Data(train_items, valid_items, collate, Item.length)
+    network, history = Trainer(twag.network, data, settings, checkpoints).fit()
+    save_model(network, str(folder / WEIGHTS))
+    write_json(folder / _VOCABULARY, vocabulary.tokens)
+    return {"topics": topics, "trained_on": len(train_items), "history": history}
+
+
+def load(folder: Path, card: dict[str, Any]) -> Twag:
+    vocabulary = Vocabulary(read_json(folder / _VOCABULARY))
+    twag = _build(TwagModel(**card["settings"]), vocabulary, card["topics"])
+    load_model(twag.network, folder / WEIGHTS)
+    twag.network.to(pick_device()).eval()
+    return twag

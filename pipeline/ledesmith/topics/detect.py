@@ -1,0 +1,45 @@
+"""The detect stage: a topic for every source paragraph."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ledesmith import tables
+from ledesmith.progress import progress
+from ledesmith.tables import FACTS, NOISE, Row
+from ledesmith.topics.detector import TopicDetector
+from ledesmith.topics.noise import matcher
+
+
+def _label(
+    examples: list[Row], detector: TopicDetector, is_noise: Callable[[str], bool]
+) -> Iterator[Row]:
+    rows, open_rows, texts = [], [], []
+    for example in examples:
+        for position, text in enumerate(example["paragraphs"]):
+            is_facts = example["has_facts"] and position == len(example["paragraphs"]) - 1
+            topic = FACTS if is_facts else NOISE if is_noise(text) else None
+            rows.append(
+                {"id": example["id"], "position": position, "topic": topic, "confidence": 1.0}
+            )
+            if topic is None:
+                open_rows.append(rows[-1])
+                texts.append(text)
+    for row, (topic, confidence) in zip(open_rows, detector.predict(texts), strict=True):
+        row.update(topic=topic, confidence=confidence)
+    yield from rows
+
+
+def detect_topics(
+    *, examples: Path, detector: Path, noise_patterns: list[str], topics: Path
+) -> None:
+    model, is_noise = TopicDetector.load(detector), matcher(noise_patterns)
+    rows = tables.read(examples, ["id", "paragraphs", "has_facts"])
+    sizes: Counter[str] = Counter()
+    with tables.writing(topics, tables.TOPICS) as table:
+        for chunk in tables.chunks(progress(rows, "detect", tables.count_rows(examples)), 64):
+            for row in _label(chunk, model, is_noise):
+                sizes[row["topic"]] += 1
+                table.add(row)
+        order = [FACTS, *(topic for topic in model.topics if topic != NOISE)]
+        table.notes.update(order=order, sizes=sizes)
