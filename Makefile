@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CPU_TORCH := torch==2.13.0+cpu
+READY := .venv/.installed
+
+.PHONY: run test lint install
+
+run: install
+	$(BIN)/ledesmith run $(ARGS)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+
+# Java is looked for each time, so installing conda or a JDK later is enough.
+install: $(READY)
+	@$(BIN)/python -m ledesmith.retrieve.java
+
+$(READY): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "error: Python 3.11 or later is needed; run make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+# On Linux, PyPI's torch brings gigabytes of CUDA. The CPU build comes from pip's own sources if
+# they have it, else from PyTorch's index.
+	if [ "$$(uname)" = Linux ] && ! nvidia-smi >/dev/null 2>&1; then \
+	  $(BIN)/pip install -q '$(CPU_TORCH)' 2>/dev/null || \
+	  $(BIN)/pip install -q '$(CPU_TORCH)' --extra-index-url https://download.pytorch.org/whl/cpu; \
+	fi
+	$(BIN)/pip install -q -e '.[dev]'
+# The stock command reads `all` in `--resources gpu=1 all` as a resource; this one reorders it.
+	sed 's/^from snakemake.cli import main/from ledesmith.workflow.launcher import snakemake as main/' \
+	  $(BIN)/snakemake > $(BIN)/snakemake.new
+	chmod +x $(BIN)/snakemake.new && mv $(BIN)/snakemake.new $(BIN)/snakemake
+	touch $@

@@ -1,0 +1,130 @@
+"""A config file, checked, with every `base`, preset and default filled in."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import create_model
+
+from ledesmith.config.schema import Settings, merge, validate
+from ledesmith.config.settings import PAPER, Config, Dataset, Shared
+from ledesmith.errors import UserError, suggest
+from ledesmith.systems.registry import SYSTEMS, System
+
+NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
+_TAKEN = (
+    "logs",
+    "detector",
+    "index",
+    "models",
+    "locks",
+    "downloads",
+    "jobs",
+)  # folders beside datasets and systems
+_ONLY_FOR = {
+    "select": ("wikipedia", "wikicatsum"),
+    "dump": ("wikicatsum",),
+    "columns": ("pairs", "wikicatsum"),
+    "encoding": ("pairs", "wikicatsum"),
+}
+
+Entries = Mapping[str, dict[str, Any] | None]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A registered system under one choice of settings."""
+
+    kind: str
+    lineage: list[str]  # its furthest base first, itself last
+    training: dict[str, Any]
+    decoding: dict[str, Any]
+
+    @property
+    def system(self) -> System:
+        return SYSTEMS[self.kind]
+
+
+class Experiment:
+    def __init__(self, raw: Any, source: str) -> None:
+        self.source = source
+        self._config = config = validate(Config, raw, source)
+        if not config.datasets:
+            raise self._error("datasets", "names no dataset; add one, as config.yaml shows")
+        self._shared = merge(
+            PAPER if config.preset == "paper" else {},
+            {"detector": {"seed": config.seed}},
+            config.model_dump(include=set(Shared.model_fields), exclude_unset=True),
+        )
+        entries = dict.fromkeys(SYSTEMS) | (config.systems or {})
+        self.variants = {name: self._variant(name, entries) for name in entries}
+        self.lineages = {n: self._lineage("datasets", n, config.datasets) for n in config.datasets}
+        self.datasets = {name: self._dataset(name) for name in config.datasets}
+
+    @property
+    def preset(self) -> str:
+        return self._config.preset
+
+    def _error(self, place: str, problem: str) -> UserError:
+        return UserError(f"{self.source}: {place}: {problem}")
+
+    def _require(self, place: str, name: object, known: Collection[str]) -> None:
+        if not isinstance(name, str) or name not in known:
+            raise self._error(place, f"'{name}' is unknown; {suggest(str(name), known)}")
+
+    def _lineage(self, section: str, name: str, entries: Entries) -> list[str]:
+        if not re.fullmatch(NAME, name) or name in _TAKEN:
+            raise self._error(
+                f"{section}.{name}",
+                f"names a folder, so use letters, digits and _.+- and avoid {', '.join(_TAKEN)}",
+            )
+        lineage = [name]
+        while (base := (entries[lineage[0]] or {}).get("base")) is not None:
+            place = f"{section}.{lineage[0]}.base"
+            self._require(place, base, entries)
+            if base in lineage:
+                raise self._error(place, f"'{base}' leads back to itself; remove one `base`")
+            lineage.insert(0, base)
+        return lineage
+
+    def _variant(self, name: str, entries: Entries) -> Variant:
+        lineage = self._lineage("systems", name, entries)
+        kind = lineage[0]
+        if kind not in SYSTEMS:
+            raise self._error(f"systems.{kind}", f"has no `base`; {suggest(kind, SYSTEMS)}")
+        system = SYSTEMS[kind]
+        groups = [group for group in (system.training, system.decoding) if group]
+        values = merge(
+            system.paper if self.preset == "paper" else {},
+            {"seed": self._config.seed} if system.training else {},
+            *(entries[ancestor] for ancestor in lineage),
+        )
+        values.pop("base", None)
+        both: type[Settings] = create_model("Both", __base__=tuple(groups))
+        checked = validate(both, values, self.source, f"systems.{name}")
+        training = set(system.training.model_fields) if system.training else set()
+        return Variant(
+            kind,
+            lineage,
+            checked.model_dump(include=training),
+            checked.model_dump(exclude=training),
+        )
+
+    def _dataset(self, name: str) -> Dataset:
+        place, entries = f"datasets.{name}", self._config.datasets
+        validate(Dataset, entries[name], self.source, place)
+        values = merge(self._shared, *(entries[ancestor] for ancestor in self.lineages[name]))
+        dataset = validate(Dataset, values, self.source, place)
+        if not dataset.path:
+            raise self._error(place, "has no `path`; add one")
+        if not dataset.systems:
+            raise self._error(f"{place}.systems", "is empty; list one, such as `lead`")
+        for system in dataset.systems:
+            self._require(f"{place}.systems", system, self.variants)
+        for key, kinds in _ONLY_FOR.items():
+            if key in (entries[name] or {}) and dataset.kind not in kinds:
+                raise self._error(f"{place}.{key}", f"is for kind {' or '.join(kinds)}; remove it")
+        if dataset.detector.borrow:
+            self._require(f"{place}.detector.borrow", dataset.detector.borrow, entries)
+        return dataset.model_copy(update={"systems": list(dict.fromkeys(dataset.systems))})

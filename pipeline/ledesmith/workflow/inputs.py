@@ -1,0 +1,84 @@
+"""What a dataset reads from outside the workflow, looked at once before any job runs."""
+
+import hashlib
+import math
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ledesmith.config.domain import Domain, load_domain
+from ledesmith.config.settings import Dataset
+from ledesmith.corpus import pairs, wikicatsum
+from ledesmith.errors import UserError
+from ledesmith.files import find_files, fingerprint
+from ledesmith.wiki.dump import dump_files, is_seekable
+from ledesmith.wiki.select import selection_for
+
+_SHARD_BYTES = 16 << 20
+_MOST_SHARDS = 128
+_FEW_SHARDS = 16  # where the size is not yet known, or every shard reads from the top
+
+
+def is_url(path: str) -> bool:
+    return path.startswith(("http://", "https://"))
+
+
+def folder_name(name: str) -> str:
+    """A model's name or a URL as one file name."""
+    digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9.-]+', '-', name.rpartition('/')[2])[-80:]}-{digest}"
+
+
+@dataclass
+class Inputs:
+    domain: Domain
+    dump: str | None = None  # a pattern or a URL
+    shards: int = 0
+    selection: dict[str, Any] = field(default_factory=dict)
+    label_files: list[Path] = field(default_factory=list)
+    # Fingerprints, by what they are of. Snakemake alone misses a file replaced by an older one.
+    stamps: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_headings(self) -> bool:
+        return bool(self.dump or self.label_files)
+
+
+def _shards(pattern: str) -> int:
+    if is_url(pattern):
+        return _FEW_SHARDS
+    files = dump_files(pattern)
+    wanted = math.ceil(sum(file.stat().st_size for file in files) / _SHARD_BYTES)
+    return (
+        wanted
+        if wanted == 1
+        else min(wanted, _MOST_SHARDS if is_seekable(files[0]) else _FEW_SHARDS)
+    )
+
+
+def inspect(dataset: Dataset) -> Inputs:
+    inputs = Inputs(load_domain(dataset.domain))
+    inputs.dump = dataset.path if dataset.kind == "wikipedia" else dataset.dump
+    if inputs.dump:
+        selection = selection_for(dataset.select, dataset.domain)
+        inputs.selection = selection.model_dump()
+        inputs.shards = (
+            _shards(inputs.dump) if dataset.parse.shards == "auto" else dataset.parse.shards
+        )
+        files = [] if is_url(inputs.dump) else dump_files(inputs.dump)
+        inputs.stamps["dump"] = fingerprint(files + [Path(t) for t in [selection.titles] if t])
+    if dataset.kind != "wikipedia":
+        if is_url(dataset.path):
+            raise UserError(
+                f"{dataset.path}: only dumps are fetched; download it and give its path"
+            )
+        reader = wikicatsum if dataset.kind == "wikicatsum" else pairs
+        files = reader.corpus_files(dataset.path)
+        inputs.stamps["corpus"] = fingerprint(files + reader.companions(files))
+        if dataset.kind == "wikicatsum" and not inputs.dump:
+            inputs.label_files = wikicatsum.label_files(files)
+    inputs.stamps["label_files"] = fingerprint(inputs.label_files)
+    web_text = dataset.noise.web_text
+    inputs.stamps["web_text"] = fingerprint(find_files(web_text) if web_text else [])
+    return inputs

@@ -1,0 +1,273 @@
+"""What each job reads and which settings it uses: the one place that decides what reruns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ledesmith.errors import UserError
+from ledesmith.files import fingerprint
+from ledesmith.retrieve.java import find_java
+from ledesmith.workflow.experiment import Experiment
+from ledesmith.workflow.inputs import Inputs, folder_name, inspect, is_url
+
+
+@dataclass
+class Job:
+    """A call of one stage function; the rule adds the outputs.
+
+    `version` is raised whenever the same arguments would give another result, since Snakemake
+    does not notice a change to the package.
+    """
+
+    function: str
+    version: int
+    settings: dict[str, Any] = field(default_factory=dict)
+    inputs: dict[str, Any] = field(default_factory=dict)  # paths that other rules make
+    stamp: str = ""  # the fingerprint of outside files
+
+    def __or__(self, part: "Job") -> "Job":
+        settings, inputs = self.settings | part.settings, self.inputs | part.inputs
+        return Job(self.function, self.version, settings, inputs, self.stamp + part.stamp)
+
+
+def _part(stamp: str = "", settings: dict[str, Any] | None = None, **inputs: Any) -> Job:
+    return Job("", 0, settings or {}, inputs, stamp)
+
+
+class Jobs:
+    """A method for each worker rule, named as the rule is and taking its wildcards."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.datasets, self.variants = experiment.datasets, experiment.variants
+        self.outside: dict[str, Inputs] = {name: inspect(d) for name, d in self.datasets.items()}
+        self.has_java = find_java() is not None
+        self._hub_models: dict[str, str] = {}
+        self._downloads: dict[str, dict[str, Any]] = {}
+        self.owner = cache(self._owner)
+
+    def _owner(self, rule: str, dataset: str, system: str | None = None) -> str:
+        """The folder of the furthest base whose job is the same, so that variants share it."""
+        make: Callable[..., Job] = getattr(self, rule)
+        names = (dataset, system) if system else (dataset,)
+        wanted = make(*names)
+        systems = [(s,) for s in self.variants[system].lineage] if system else [()]
+        for base in ((d, *s) for d in self.experiment.lineages[dataset] for s in systems):
+            if base == names or (self.applies(rule, base[0]) and make(*base) == wanted):
+                break
+        return "/".join(base)
+
+    def path(self, rule: str, name: str, dataset: str, system: str | None = None) -> str:
+        return f"results/{self.owner(rule, dataset, system)}/{name}"
+
+    def topic_method(self, dataset: str) -> str:
+        settings = self.datasets[dataset]
+        if settings.detector.borrow not in (None, dataset):
+            return "borrowed"
+        return settings.topics or ("domain" if self.outside[dataset].has_headings else "similarity")
+
+    def applies(self, rule: str, dataset: str) -> bool:
+        if rule == "gather_articles":
+            return self.outside[dataset].dump is not None
+        if rule in ("count_labels", "label_paragraphs"):
+            return self.outside[dataset].has_headings
+        return rule != "train_detector" or self.topic_method(dataset) != "borrowed"
+
+    def _model(self, argument: str, name: str) -> Job:
+        folder = Path(name).expanduser()
+        if folder.is_dir():
+            return _part(fingerprint([folder]), {argument: str(folder)})
+        if name.startswith(("/", ".", "~")):
+            raise UserError(f"{name}: no such model folder; correct the path")
+        self._hub_models[folder_name(name)] = name
+        return Job("", 0, inputs={argument: f"work/models/{folder_name(name)}"})
+
+    def fetch_model(self, model: str) -> Job:
+        return Job("hub.fetch_model", 1, {"name": self._hub_models[model]})
+
+    def download_dump(self, download: str) -> Job:
+        return Job("wiki.download.download", 1, self._downloads[download])
+
+    def parse_shard(self, dataset: str, shard: str) -> Job:
+        outside, settings = self.outside[dataset], self.datasets[dataset]
+        arguments = {
+            "shard": int(shard),
+            "shards": outside.shards,
+            "selection": outside.selection,
+            "max_page_mb": settings.parse.max_page_mb,
+        }
+        job = Job("wiki.parse.parse_shard", 1, arguments, stamp=outside.stamps["dump"])
+        url = str(outside.dump)
+        if not is_url(url):
+            return job | _part(settings={"dump": outside.dump})
+        self._downloads.setdefault(folder_name(url), {"url": url, "checksum": settings.checksum})
+        return job | _part(dump=f"work/downloads/{folder_name(url)}")
+
+    def _first_shard(self, dataset: str) -> Job | None:
+        return self.parse_shard(dataset, "0") if self.outside[dataset].dump else None
+
+    def gather_articles(self, dataset: str) -> Job:
+        owner = self.owner("_first_shard", dataset)
+        parts = [f"work/{owner}/parse/{n}" for n in range(self.outside[dataset].shards)]
+        return Job(
+            "wiki.parse.gather",
+            1,
+            {
+                "source": self.outside[dataset].dump,
+                "max_rejects": self.datasets[dataset].max_rejects,
+            },
+            {
+                "parts": [f"{part}.parquet" for part in parts],
+                "parts_rejects": [f"{part}.rejects.parquet" for part in parts],
+            },
+        )
+
+    def articles(self, dataset: str) -> str:
+        return self.path("gather_articles", "articles.parquet", dataset)
+
+    def make_examples(self, dataset: str) -> Job:
+        settings, outside = self.datasets[dataset], self.outside[dataset]
+        shared = {"settings": settings.examples.model_dump()}
+        if settings.kind == "wikipedia":
+            arguments = shared | {"dropped": sorted(outside.domain.dropped_labels())}
+            articles = {"articles": self.articles(dataset)}
+            return Job("corpus.examples.from_articles", 1, arguments, articles)
+        own = settings.model_dump(include={"kind", "path", "columns", "encoding", "max_rejects"})
+        return Job("corpus.examples.from_corpus", 1, shared | own, stamp=outside.stamps["corpus"])
+
+    def examples(self, dataset: str) -> str:
+        return self.path("make_examples", "examples.parquet", dataset)
+
+    def _labelled_text(self, dataset: str) -> Job:
+        outside = self.outside[dataset]
+        if not outside.has_headings:
+            raise UserError(
+                f"{self.experiment.source}: datasets.{dataset}: has no section labels to learn "
+                "topics from; set `topics: similarity`, or `detector: {borrow: DATASET}`"
+            )
+        files = {"label_files": list(map(str, outside.label_files))}
+        job = _part(outside.stamps["label_files"], files)
+        if outside.dump:
+            job |= _part(articles=self.articles(dataset))
+        if self.datasets[dataset].kind != "wikipedia":
+            job |= _part(examples=self.examples(dataset))
+        return job
+
+    def count_labels(self, dataset: str) -> Job:
+        settings = self.datasets[dataset]
+        domain = self.outside[dataset].domain.model_dump()
+        arguments = {"domain": domain, "count": settings.labels, "topic_count": None}
+        job = Job("topics.labels.count_labels", 1, arguments) | self._labelled_text(dataset)
+        if settings.topics == "auto":
+            job |= _part(settings={"topic_count": settings.topic_count})
+            job |= self._model("encoder", settings.similarity_model)
+        return job
+
+    def label_paragraphs(self, dataset: str) -> Job:
+        return Job(
+            "topics.paragraphs.label_paragraphs",
+            1,
+            {"noise": self.datasets[dataset].noise.model_dump()},
+            {"labels": self.path("count_labels", "labels.parquet", dataset)},
+            self.outside[dataset].stamps["web_text"],
+        ) | self._labelled_text(dataset)
+
+    def train_detector(self, dataset: str) -> Job:
+        settings = self.datasets[dataset]
+        if self.topic_method(dataset) == "similarity":
+            topics = self.outside[dataset].domain.model_dump()["topics"]
+            if not topics:
+                raise UserError(f"{settings.domain}: has no `topics` to compare with; add some")
+            model, tokens = settings.similarity_model, settings.detector.max_tokens
+            arguments = {"topics": topics, "model": model, "max_tokens": tokens}
+            job = Job("topics.detector.similarity_detector", 1, arguments)
+            return job | self._model("encoder", model)
+        job = Job(
+            "topics.detector.train_detector",
+            1,
+            {"settings": settings.detector.model_dump(exclude={"borrow"})},
+            {"paragraphs": self.path("label_paragraphs", "paragraphs.parquet", dataset)},
+        )
+        return job | self._model("encoder", settings.detector.model)
+
+    def detector(self, dataset: str) -> str:
+        lender = dataset
+        for _ in self.datasets:
+            if self.topic_method(lender) != "borrowed":
+                return self.path("train_detector", "detector", lender)
+            lender = str(self.datasets[lender].detector.borrow)
+        raise UserError(
+            f"{self.experiment.source}: datasets.{dataset}.detector.borrow: leads back to itself; "
+            "name a dataset that has a detector of its own"
+        )
+
+    def detect_topics(self, dataset: str) -> Job:
+        patterns = {"noise_patterns": self.datasets[dataset].noise.patterns}
+        inputs = {"examples": self.examples(dataset), "detector": self.detector(dataset)}
+        return Job("topics.detect.detect_topics", 1, patterns, inputs)
+
+    def build_index(self, dataset: str) -> Job:
+        settings = self.datasets[dataset].retrieval
+        fallback = settings.engine == "auto" and not self.has_java
+        engine = "bm25s" if fallback or settings.engine == "bm25s" else "lucene"
+        arguments = {"engine": engine, "fallback": fallback, "k1": settings.k1, "b": settings.b}
+        examples = {"examples": self.examples(dataset)}
+        return Job("retrieve.templates.build_index", 1, arguments, examples)
+
+    def retrieve_templates(self, dataset: str) -> Job:
+        return Job(
+            "retrieve.templates.retrieve_templates",
+            1,
+            {"settings": self.datasets[dataset].retrieval.model_dump(exclude={"engine"})},
+            {
+                "examples": self.examples(dataset),
+                "index": self.path("build_index", "index", dataset),
+            },
+        )
+
+    def tables_for(self, dataset: str, system: str) -> dict[str, str]:
+        makers = {"topics": "detect_topics", "templates": "retrieve_templates"}
+        needs = self.variants[system].system.needs
+        needed: dict[str, str] = {
+            name: self.path(makers[name], f"{name}.parquet", dataset) for name in needs
+        }
+        return {"examples": self.examples(dataset), **needed}
+
+    def train_system(self, dataset: str, system: str) -> Job:
+        variant = self.variants[system]
+        arguments = {"system": variant.kind, "settings": variant.training}
+        version = variant.system.train_version
+        return Job(
+            "systems.stages.train_system", version, arguments, self.tables_for(dataset, system)
+        )
+
+    def model(self, dataset: str, system: str) -> str | None:
+        is_trained = self.variants[system].system.training is not None
+        return self.path("train_system", "model", dataset, system) if is_trained else None
+
+    def decode_system(self, dataset: str, system: str) -> Job:
+        variant = self.variants[system]
+        arguments = {"system": variant.kind, "settings": variant.decoding}
+        inputs = self.tables_for(dataset, system)
+        if model := self.model(dataset, system):
+            inputs["model"] = model
+        return Job("systems.stages.decode_system", variant.system.decode_version, arguments, inputs)
+
+    def predictions(self, dataset: str, system: str) -> str:
+        return self.path("decode_system", "predictions.parquet", dataset, system)
+
+    def score_system(self, dataset: str, system: str) -> Job:
+        inputs = {
+            "examples": self.examples(dataset),
+            "predictions": self.predictions(dataset, system),
+        }
+        job = Job("metrics.scores.score_system", 1, {}, inputs)
+        name = self.datasets[dataset].scoring.entity_model
+        if name is None or name.startswith("spacy:"):
+            return job | _part(settings={"entity_model": name})
+        return job | self._model("entity_model", name)
+
+    def scores(self, dataset: str, system: str) -> str:
+        return self.path("score_system", "scores.parquet", dataset, system)

@@ -1,0 +1,25 @@
+rule decode:
+    input:
+        plan.targets["decode"],
+
+
+rule decode_system:
+    """Write one system's summaries of the test split."""
+    input:
+        unpack(plan.inputs("decode_system")),
+    output:
+        predictions="results/{dataset}/{system}/predictions.parquet",
+    log:
+        "results/{dataset}/logs/decode/{system}.log",
+    benchmark:
+        "results/{dataset}/logs/decode/{system}.tsv"
+    threads: lambda wildcards: 8 if plan.is_trained(wildcards) else 1
+    resources:
+        mem_mb=4000,
+        runtime=240,
+        gpu=lambda wildcards: int(plan.is_trained(wildcards)),
+    params:
+        job=plan.job("decode_system"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        " predictions={output.predictions:q}"

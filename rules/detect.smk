@@ -1,0 +1,25 @@
+rule detect:
+    input:
+        plan.targets["detect"],
+
+
+rule detect_topics:
+    """Give every source paragraph a topic."""
+    input:
+        unpack(plan.inputs("detect_topics")),
+    output:
+        topics="results/{dataset}/topics.parquet",
+    log:
+        "results/{dataset}/logs/detect.log",
+    benchmark:
+        "results/{dataset}/logs/detect.tsv"
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=480,
+        gpu=1,
+    params:
+        job=plan.job("detect_topics"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        " topics={output.topics:q}"

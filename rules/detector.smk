@@ -1,0 +1,25 @@
+rule detector:
+    input:
+        plan.targets["detector"],
+
+
+rule train_detector:
+    """Train the topic detector."""
+    input:
+        unpack(plan.inputs("train_detector")),
+    output:
+        detector=directory("results/{dataset}/detector"),
+    log:
+        "results/{dataset}/logs/detector.log",
+    benchmark:
+        "results/{dataset}/logs/detector.tsv"
+    threads: 8
+    resources:
+        mem_mb=8000,
+        runtime=720,
+        gpu=1,
+    params:
+        job=plan.job("train_detector"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        " detector={output.detector:q}"

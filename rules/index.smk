@@ -1,0 +1,23 @@
+rule index:
+    input:
+        plan.targets["index"],
+
+
+rule build_index:
+    """Index the training split's sources."""
+    input:
+        unpack(plan.inputs("build_index")),
+    output:
+        index=directory("results/{dataset}/index"),
+    log:
+        "results/{dataset}/logs/index.log",
+    benchmark:
+        "results/{dataset}/logs/index.tsv"
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        job=plan.job("build_index"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}" " index={output.index:q}"

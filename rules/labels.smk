@@ -1,0 +1,23 @@
+rule labels:
+    input:
+        plan.targets["labels"],
+
+
+rule count_labels:
+    """Count section labels, and give the commonest their topics."""
+    input:
+        unpack(plan.inputs("count_labels")),
+    output:
+        labels="results/{dataset}/labels.parquet",
+    log:
+        "results/{dataset}/logs/labels.log",
+    benchmark:
+        "results/{dataset}/logs/labels.tsv"
+    threads: 2
+    resources:
+        mem_mb=2000,
+        runtime=240,
+    params:
+        job=plan.job("count_labels"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q} --threads {threads}" " labels={output.labels:q}"

@@ -1,0 +1,23 @@
+rule paragraphs:
+    input:
+        plan.targets["paragraphs"],
+
+
+rule label_paragraphs:
+    """Make the detector's examples: paragraphs by topic, and NOISE."""
+    input:
+        unpack(plan.inputs("label_paragraphs")),
+    output:
+        paragraphs="results/{dataset}/paragraphs.parquet",
+    log:
+        "results/{dataset}/logs/paragraphs.log",
+    benchmark:
+        "results/{dataset}/logs/paragraphs.tsv"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=240,
+    params:
+        job=plan.job("label_paragraphs"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}" " paragraphs={output.paragraphs:q}"

@@ -1,0 +1,26 @@
+rule report:
+    input:
+        plan.targets["report"],
+
+
+rule write_report:
+    """Write the HTML report, and the summary that ends the run."""
+    input:
+        unpack(plan.inputs("write_report")),
+    output:
+        report=REPORT,
+        summary=SUMMARY,
+    log:
+        "results/logs/report.log",
+    benchmark:
+        "results/logs/report.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        job=plan.job("write_report"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}"
+        " report={output.report:q} summary={output.summary:q}"

@@ -1,0 +1,44 @@
+rule score:
+    input:
+        plan.targets["score"],
+
+
+rule score_system:
+    """Score each of one system's summaries."""
+    input:
+        unpack(plan.inputs("score_system")),
+    output:
+        scores="results/{dataset}/{system}/scores.parquet",
+    log:
+        "results/{dataset}/logs/score/{system}.log",
+    benchmark:
+        "results/{dataset}/logs/score/{system}.tsv"
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        job=plan.job("score_system"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}" " scores={output.scores:q}"
+
+
+rule gather_scores:
+    """Write a row for each dataset and system."""
+    input:
+        unpack(plan.inputs("gather_scores")),
+    output:
+        table=SCORES,
+    log:
+        "results/logs/scores.log",
+    benchmark:
+        "results/logs/scores.tsv"
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        job=plan.job("gather_scores"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}" " table={output.table:q}"
