@@ -49,7 +49,7 @@ class Noise(Settings):
         r"\b(?:our (?:use of cookies|cookies? policy)|you (?:agree|consent) to [^.]{0,40}cookies)",
         r"\b(?:please enable|you must enable|you need to enable) (?:cookies|javascript)",
         r"(?:^|[.|] )(?:accept (?:all )?cookies|cookie settings)\b",
-        r"(?:©|(?:^|[.|] |else )copyright) ?(?:© ?|\( ?c ?\) ?)?(?:19|20)\d\d(?! was| is|[”\"'])",
+        r"(?:©|(?:^|[.|] |else )copyright) ?(?:© ?|\( ?c ?\) ?)?(?:19|20)\d\d(?! was| is)",
         r"(?:^|[.|] )all rights reserved ?(?:\.|$)",
         r"\b(?:href|src) ?= ?[\"']|< ?/? ?(?:html|div|script)\b[^>]* ?= |\bhtml public\b",
         r"\burltoken\b",

@@ -15,8 +15,9 @@ _ABBREVIATIONS = frozenset(
     var vol al
     """.split()
 )
-# These are also words, unless a number or a quotation follows.
+# These are also words, unless a number or a gloss follows.
 _ALSO_WORDS = frozenset(("no", "est", "lit", "al", "fig", "col", "op", "ca"))
+_AFTER_ONE = "0123456789'‘"
 
 
 @cache
@@ -55,7 +56,7 @@ class SentenceSplitter:
             return True
         word = text[max(match.start() - 40, 0) : match.start() + 1].split()[-1].lstrip("(\"'[")
         bare = word[:-1].lower()
-        if bare in _ABBREVIATIONS and not (bare in _ALSO_WORDS and text[match.end()].isalpha()):
+        if bare in _ABBREVIATIONS and (bare not in _ALSO_WORDS or text[match.end()] in _AFTER_ONE):
             return False
         if not cased and not bare:  # tokenised text: "6 . 5" and "j . smith" go on
             before = text[max(match.start() - 3, 0) : match.start()].split()[-1:] or [""]

@@ -34,6 +34,10 @@ class RawPage(NamedTuple):
     too_large: bool = False
 
 
+def _in_number_order(path: Path) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), str(path))
+
+
 def dump_files(pattern: str) -> list[Path]:
     if pattern == SAMPLE:
         gensim = importlib.util.find_spec("gensim")
@@ -48,7 +52,7 @@ def dump_files(pattern: str) -> list[Path]:
         beside = ".txt" in name or name.endswith(("-rss.xml", ".md5", ".sha1", ".sha256"))
         return not beside and (".xml" in name or not whole_folder)
 
-    files = find_files(pattern, is_dump)
+    files = sorted(find_files(pattern, is_dump), key=_in_number_order)
     for file in files:
         if file.stat().st_size == 0:
             raise UserError(f"{file}: the dump is empty (0 bytes); fetch it again")

@@ -7,10 +7,10 @@ import signal
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 from functools import partial
-from operator import call
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -163,6 +163,22 @@ def gather(
     log.info("%s articles; skipped: %s", f"{table.count:,}", reasons or "none")
 
 
+def _run_all(work: Sequence[Callable[[], None]], jobs: int) -> None:
+    if jobs == 1:
+        for task in work:
+            task()
+        return
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs) as pool:
+        try:
+            for future in as_completed(map(pool.submit, work)):
+                future.result()
+        except BaseException:  # one shard's error need not wait for the other shards
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
 def parse_dump(
     pattern: str,
     articles: Path,
@@ -196,16 +212,16 @@ def parse_dump(
             )
             for shard in range(shards)
         ]
-        # Leaving the block ends the workers, so one shard's error stops the others at once.
-        with multiprocessing.Pool(jobs) as pool:
-            list(pool.imap_unordered(call, work))
-        gather(
-            parts=parts,
-            parts_rejects=parts_rejects,
-            source=pattern,
-            max_rejects=max_rejects,
-            rejects=rejects,
-            articles=articles,
-        )
-    if not tables.count_rows(rejects):
-        rejects.unlink()
+        _run_all(work, jobs)
+        try:
+            gather(
+                parts=parts,
+                parts_rejects=parts_rejects,
+                source=pattern,
+                max_rejects=max_rejects,
+                rejects=rejects,
+                articles=articles,
+            )
+        finally:
+            if rejects.exists() and not tables.count_rows(rejects):
+                rejects.unlink()

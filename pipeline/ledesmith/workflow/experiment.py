@@ -93,6 +93,8 @@ class Experiment:
         kind = lineage[0]
         if kind not in SYSTEMS:
             raise self._error(f"systems.{kind}", f"has no `base`; {suggest(kind, SYSTEMS)}")
+        if name in SYSTEMS and name != kind:
+            raise self._error(f"systems.{name}.base", f"'{name}' is a system of its own; rename it")
         system = SYSTEMS[kind]
         groups = [group for group in (system.training, system.decoding) if group]
         values = merge(

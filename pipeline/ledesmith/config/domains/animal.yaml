@@ -6,7 +6,8 @@ pages:
   unless:
     - '\|\s*(?:unranked_)?(?:regnum|domain)\s*=[^\n|]*(?:plant|fung|bacteri|archaea|protist|chromalveolata|amoebozoa)'
     - '\|\s*(?:virus_group|(?:unranked_)?divisio)\s*=\s*[^\s|]'
-    - '\[\[Category:[^\]]*(?:\b(?:flora|plants|trees|fungi|bacteria|algae|viruses)\b|aceae\b)'
+    - '\|\s*(?:taxon|ordo|familia)\s*=\s*\W*\w+(?:ales|aceae|oideae|opsida|phyta|phyceae|mycota|mycetes)\b'
+    - '\[\[Category:[^\]]*(?:\b(?:flora|plants?|trees|angiosperms?|fungi|bacteria|algae|protist\w*|viruses)\b|(?:aceae|ales genera)\b)'
 topics:
   taxonomy:
     labels: [Taxonomy, Species, Subspecies, Classification]

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import fixtures
+from ledesmith.retrieve import java
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs a GPU")
+    if item.get_closest_marker("lucene") and not java.find_java():
+        pytest.skip(f"needs Java {java.VERSION}")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the real corpora and hard cases in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return fixtures.tiny_bert(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def hub_model(tmp_path_factory):
+    from ledesmith.hub import fetch_model
+
+    def fetch(name):
+        folder = tmp_path_factory.mktemp("hub") / "model"
+        fetch_model(name=name, folder=folder)
+        return folder
+
+    return fetch
+
+
+@pytest.fixture(scope="session")
+def articles(tmp_path_factory):
+    from ledesmith.wiki.parse import parse_dump
+    from ledesmith.wiki.select import Selection
+
+    folder = tmp_path_factory.mktemp("films")
+    (folder / "films.xml").write_bytes(fixtures.film_dump())
+    parse_dump(str(folder / "films.xml"), folder / "articles.parquet", Selection())
+    return folder / "articles.parquet"

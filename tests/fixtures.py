@@ -1,0 +1,133 @@
+"""Made-up films, dumps of them, and tiny models that need no download."""
+
+import random
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from xml.sax.saxutils import escape
+
+
+from ledesmith import tables
+from ledesmith.text.sentences import splitter
+
+HEADER = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" version="0.10">\n'
+FOOTER = "</mediawiki>\n"
+
+PEOPLE = ["Ada Quill", "Boris Venn", "Cora Lask", "Dov Merrin", "Edda Sloe", "Finn Orrel"]
+JOBS = ["ferryman", "glassblower", "beekeeper", "surveyor", "tailor", "organist", "miller"]
+PLACES = ["Vantry", "Ostwick", "Halvor", "Brask", "Quillmere", "Adden", "Sarn", "Teskin"]
+THINGS = ["lantern", "letter", "violin", "map", "orchard", "boat", "clock", "key", "bell"]
+
+
+def page(title, text, number=1, namespace=0, extra="", revisions=()):
+    history = "".join(
+        f"<revision><id>9{n}</id><timestamp>2020-06-15T00:00:00Z</timestamp>"
+        f'<text xml:space="preserve">{escape(body)}</text></revision>\n'
+        for n, body in enumerate([*revisions, text])
+    )
+    ns = "" if namespace is None else f"<ns>{namespace}</ns>"
+    return f"<page>\n<title>{escape(title)}</title>{ns}<id>{number}</id>{extra}\n{history}</page>\n"
+
+
+def dump(pages):
+    return (HEADER + "".join(pages) + FOOTER).encode()
+
+
+def film(number):
+    draw = random.Random(number)
+    director, job, place, thing = map(draw.choice, (PEOPLE, JOBS, PLACES, THINGS))
+    title, year = f"The {thing.title()} {number}", draw.randrange(1950, 2000)
+    text = f"""{{{{Infobox film
+| director = [[{director}]]
+| released = {{{{film date|{year}|5|4}}}}
+}}}}
+'''''{title}''''' is a {year} film directed by [[{director}]]. It follows a {job} from {place}.
+
+== Plot ==
+A {job} leaves {place} to look for a lost {thing}. He finds it in {draw.choice(PLACES)} at night.
+
+== Production ==
+{director} shot the picture in {draw.randrange(3, 30)} weeks. The crew built a set marked m{number}x.
+
+== Reception ==
+Critics praised the {draw.choice(THINGS)} scene, and reviews called the picture moving.
+
+== References ==
+* {draw.choice(PEOPLE)}, Notes on the cinema of {place}, {draw.randrange(90, 400)} pp.
+[[Category:{year} films]]"""
+    return title, text
+
+
+def film_dump(count=60):
+    return dump(page(*film(number), number) for number in range(1, count + 1))
+
+
+def example(name, paragraphs, summary, split="train", title=""):
+    return {
+        "id": name,
+        "title": title,
+        "split": split,
+        "paragraphs": paragraphs,
+        "summary": summary,
+        "sentence_starts": [splitter().starts(text) for text in paragraphs],
+        "has_facts": False,
+    }
+
+
+def rows(path):
+    return list(tables.read(path))
+
+
+def tiny_bert(folder, tagger=False):
+    """Random weights, over the words of the made-up films."""
+    import torch
+    import transformers
+
+    from ledesmith.text.tokens import words
+
+    vocabulary = sorted({word for n in range(60) for word in words(film(n)[1])})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *vocabulary]
+    transformers.BertTokenizer({token: n for n, token in enumerate(tokens)}).save_pretrained(folder)
+    config = transformers.BertConfig(
+        vocab_size=len(tokens),
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=32,
+        **({"id2label": {0: "O", 1: "B-PER", 2: "I-PER"}} if tagger else {}),
+    )
+    torch.manual_seed(0)
+    kind = transformers.BertForTokenClassification if tagger else transformers.BertModel
+    kind(config).save_pretrained(folder)
+    return folder
+
+
+@contextmanager
+def serve(files, most_bytes=None, ranges=True):
+    """A server on loopback that hangs up after `most_bytes`, and notes where each reply starts."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            data = files.get(self.path[1:])
+            if data is None:
+                return self.send_error(404)
+            resumes = ranges and self.headers.get("If-Range", '"now"') == '"now"'
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if resumes else 0
+            server.starts.append(start)
+            self.send_response(416 if start >= len(data) else 206 if start else 200)
+            self.send_header("Content-Range", f"bytes */{len(data)}")
+            self.send_header("Content-Length", str(len(data[start:])))
+            self.send_header("ETag", '"now"')
+            self.end_headers()
+            self.wfile.write(data[start:][:most_bytes])
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url, server.starts = f"http://127.0.0.1:{server.server_port}", []
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

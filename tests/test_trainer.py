@@ -1,0 +1,92 @@
+import pytest
+import torch
+from torch import nn
+
+from ledesmith.config.settings import Training
+from ledesmith.errors import UserError
+from ledesmith.nn import trainer
+from ledesmith.nn.batches import bucketed_batches
+from ledesmith.nn.trainer import Data, Trainer, learning_rate
+from ledesmith.workflow.worker import resumable
+
+
+class Line(nn.Module):
+    def __init__(self, dies_at=None):
+        super().__init__()
+        self.slope = nn.Parameter(torch.zeros(()))
+        self.dropout = nn.Dropout(0.2)
+        self.dies_at, self.steps = dies_at, 0
+
+    def forward(self, batch):
+        self.steps += self.training
+        if self.steps == self.dies_at:
+            raise KeyboardInterrupt
+        return (self.slope * self.dropout(batch["x"]) - batch["y"]) ** 2
+
+
+def collate(items):
+    return dict(zip("xy", torch.tensor(items).T, strict=True))
+
+
+def fit(model, folder, valid_slope=2.0, **settings):
+    train = [(n / 10, 2 * n / 10) for n in range(1, 21)]
+    data = Data(train, [(1.0, valid_slope)], collate, lambda item: 1)
+    settings = Training(**{"epochs": 4, "batch_size": 4, "learning_rate": 0.1} | settings)
+    return Trainer(model, data, settings, folder).fit()
+
+
+@pytest.mark.parametrize("dies_at", [2, 6, 13])
+def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, dies_at):
+    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", -1)
+    unbroken, history = fit(Line(), tmp_path / "a")
+    with pytest.raises(KeyboardInterrupt):
+        fit(Line(dies_at), tmp_path / "b")
+    resumed, resumed_history = fit(Line(), tmp_path / "b")
+    assert resumed.steps == 20 - (dies_at - 1)
+    assert (resumed.slope.item(), resumed_history) == (unbroken.slope.item(), history)
+
+
+def test_it_stops_early_and_keeps_the_best_epoch(tmp_path):
+    model, history = fit(Line(), tmp_path, 0.9, epochs=50, patience=2, schedule="constant")
+    losses = [epoch["valid_loss"] for epoch in history]
+    assert 0 < losses.index(min(losses)) == len(losses) - 3
+    assert (model.slope.item() - 0.9) ** 2 == pytest.approx(min(losses), abs=1e-6)
+
+
+def test_max_steps_ends_within_an_epoch(tmp_path):
+    assert [epoch["step"] for epoch in fit(Line(), tmp_path, max_steps=7)[1]] == [5, 7]
+
+
+def test_a_loss_that_is_not_finite_names_its_step(tmp_path):
+    with pytest.raises(UserError, match="at step 2"):
+        fit(Line(), tmp_path, learning_rate=1e30)
+
+
+def test_schedules():
+    paper = Training(learning_rate=1e-4, later_learning_rate=1e-5, schedule="constant")
+    assert [learning_rate(paper, step, 10, 100) for step in (0, 9, 10)] == [1e-4, 1e-4, 1e-5]
+    linear = [learning_rate(Training(learning_rate=1), s, 10, 100) for s in (0, 5, 53, 99)]
+    assert linear == pytest.approx([1 / 6, 1, 47 / 94, 1 / 94])
+
+
+def test_batches_cover_every_example_once_with_little_padding():
+    lengths = [(n * 37) % 200 + 1 for n in range(1000)]
+    batches = bucketed_batches(lengths, 8, "1")
+    assert sorted(n for batch in batches for n in batch) == list(range(1000))
+    assert sum(len(b) * max(lengths[n] for n in b) for b in batches) < 1.05 * sum(lengths)
+    assert bucketed_batches(lengths, 8, "1") == batches != bucketed_batches(lengths, 8, "2")
+
+
+def test_checkpoints_are_kept_only_for_the_same_unfinished_job(tmp_path):
+    def attempt(key, finish):
+        with pytest.raises(StopIteration):
+            with resumable(tmp_path / "job", key) as folder:
+                found = (folder / "last").exists()
+                (folder / "last").touch()
+                if not finish:
+                    raise StopIteration
+            raise StopIteration
+        return found
+
+    tries = [("a", False), ("a", False), ("b", False), ("b", True), ("b", True)]
+    assert [attempt(*args) for args in tries] == [False, True, False, True, False]

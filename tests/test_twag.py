@@ -1,0 +1,252 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+import torch
+from torch import nn
+
+import ledesmith
+from fixtures import example, rows
+from ledesmith import tables
+from ledesmith.nn.batches import to_device
+from ledesmith.nn.blocks import AdditiveAttention, BiGRU
+from ledesmith.nn.device import autocast
+from ledesmith.nn.vocabulary import END, START
+from ledesmith.systems import stages
+from ledesmith.systems.registry import TwagDecoding, TwagModel
+from ledesmith.systems.twag import Item, collate, sentence_counts, source_tokens
+from ledesmith.systems.twag_network import TwagNetwork
+
+SIZE = 11  # ids from 11 up are words outside the vocabulary
+ITEMS = [
+    Item([[5, 4], [6, 11, 7, 11, 12], []], [[11, 6, END], [9, 12, 5, 1, END]], ["a", "b"]),
+    Item([[4], [], [8, 9, 10]], [[8, END]], []),
+    Item([[11, 4], [7], [5, 6, 7, 8, 9, 10, 5]], [[5, END], [11, END], [6, 7, 8, END]], ["c"]),
+]
+MODES = pytest.mark.parametrize(
+    "mode", [{}, {"topic_mode": "hard"}, {"selective_read": False}], ids=str
+)
+
+
+def network(**mode):
+    torch.manual_seed(0)
+    settings = TwagModel(width=10, embedding_width=7, attention_width=3, **mode)
+    return TwagNetwork(settings, SIZE, topic_count=3).eval()
+
+
+def loss_by_the_equations(net, item):
+    """One topic, one sentence and one word at a time, with no mask anywhere."""
+
+    def embed(word):
+        return net.embedding.weight[word if word < SIZE else 1] * 7**0.5
+
+    present = [k for k, text in enumerate(item.source) if text]
+    states, vectors = [], []
+    for k in present:
+        inputs = torch.stack([embed(word) for word in item.source[k]])
+        ahead, back = net.encoder.ahead(inputs)[0], net.encoder.back(inputs.flip(0))[0].flip(0)
+        states.append(torch.cat([ahead, back], 1))
+        vectors.append(torch.cat([ahead[-1], back[0]]))
+    u, g = torch.cat(states), torch.stack(vectors)
+    source = torch.tensor([word for text in item.source for word in text])
+    h, e = torch.tanh(net.first_state(g.mean(0))), torch.zeros(10)
+    sentence_losses, stop_losses = [], []
+    for sentence in [*item.target, None]:
+        h = net.predictor(e, h)
+        q = net.topic_head(h)[present].softmax(0)
+        e = g[q.argmax()] if net.hard else q @ g
+        p_stop = torch.sigmoid(net.stop_head(h))[0]
+        stop_losses.append(-torch.log(1 - p_stop if sentence else p_stop))
+        hidden, previous, losses = (h + e).repeat(2, 1), START, []
+        for word in sentence or ():
+            x = embed(previous)
+            if net.read and previous in source:
+                x = x + net.read(u[source == previous].mean(0))
+            (s,), hidden = net.decoder(x[None], hidden)
+            a = net.attention.score(torch.tanh(net.attention.keys(u) + net.attention.query(s)))
+            a = a[:, 0].softmax(0)
+            p_voc = net.output.words(net.output.project(torch.cat([s, a @ u]))).softmax(0)
+            p_gen = torch.sigmoid(net.output.switch(torch.cat([s, a @ u, x])))[0]
+            written = p_voc[word] if word < SIZE else 0
+            losses.append(-torch.log(p_gen * written + (1 - p_gen) * a[source == word].sum()))
+            previous = word
+        if losses:
+            sentence_losses.append(torch.stack(losses).mean())
+    return (torch.stack(sentence_losses).mean() + torch.stack(stop_losses).mean()).item()
+
+
+@MODES
+def test_a_padded_batch_gives_each_example_its_loss_alone_and_by_the_equations(mode):
+    net = network(**mode)
+    together = net(collate(ITEMS)).tolist()
+    assert together == pytest.approx([net(collate([item])).item() for item in ITEMS], abs=1e-5)
+    assert together == pytest.approx([loss_by_the_equations(net, i) for i in ITEMS], abs=1e-5)
+
+
+@MODES
+def test_every_parameter_learns(mode):
+    net = network(**mode)
+    net(collate(ITEMS)).sum().backward()
+    assert [name for name, p in net.named_parameters() if not p.grad.abs().sum() > 0] == []
+
+
+@MODES
+def test_stepping_gives_a_distribution_that_copies_and_matches_training(mode):
+    net, batch = network(**mode), collate(ITEMS)
+    memory = net.encode(batch["source"])
+    starts = net.plan(memory, 3).starts
+    expected = net.word_log_probs(batch["target"], memory, starts)[:, 0]
+    state = {"hidden": starts[:, :1, None].expand(-1, 1, 2, -1)}
+    previous = torch.full((3, 1), START)
+    for position in range(2):
+        log_probs, state = net.step(previous, state, memory)
+        probs = log_probs[:, 0].exp()
+        assert probs.sum(1).tolist() == pytest.approx([1, 1, 1])
+        assert (probs[:, SIZE:] > 0).tolist() == [[True, True], [False, False], [True, False]]
+        previous = batch["target"][:, 0, position, None]
+        torch.testing.assert_close(log_probs[:, 0].gather(1, previous)[:, 0], expected[:, position])
+
+
+def test_the_encoder_equals_torchs_packed_bidirectional_gru():
+    torch.manual_seed(0)
+    ours, theirs = BiGRU(3, 10), nn.GRU(3, 5, batch_first=True, bidirectional=True)
+    backwards = {f"{name}_reverse": value for name, value in ours.back.state_dict().items()}
+    theirs.load_state_dict(ours.ahead.state_dict() | backwards)
+    inputs, lengths = torch.randn(3, 7, 3), torch.tensor([7, 4, 1])
+    packed, final = theirs(nn.utils.rnn.pack_padded_sequence(inputs, lengths, batch_first=True))
+    real = torch.arange(7) < lengths[:, None]
+    states, finals = ours(inputs, lengths)
+    torch.testing.assert_close(
+        states[real], nn.utils.rnn.pad_packed_sequence(packed, True)[0][real]
+    )
+    torch.testing.assert_close(finals, torch.cat(list(final), 1))
+
+
+def test_attention_in_pieces_changes_no_gradient(monkeypatch):
+    def gradients():
+        net = network()
+        net(collate(ITEMS)).sum().backward()
+        return [parameter.grad for parameter in net.parameters()]
+
+    whole = gradients()
+    monkeypatch.setattr(AdditiveAttention, "max_elements", 1)
+    torch.testing.assert_close(gradients(), whole)
+
+
+def test_stop_rules():
+    logits = torch.tensor([[0.9, 0.3, 0.3, 0.3], [0.1, 0.1, 0.8, 0.1], [0.1, 0.6, 0, 0]]).logit()
+    assert sentence_counts(logits, "step").tolist() == [4, 2, 1]
+    assert sentence_counts(logits, "cumulative").tolist() == [2, 2, 1]  # 0.7 × 0.7 < 0.5
+
+
+def test_sources_are_grouped_by_topic_without_noise():
+    row = {
+        "title": "Rush (2013 film)",
+        "paragraphs": ["one two", "junk", "three four", "Director: Ada"],
+        "topics": [{"topic": name} for name in ("plot", "NOISE", "plot", "facts")],
+    }
+    assert source_tokens(row, ["facts", "cast", "plot"], limit=3) == [
+        ["Rush", "<sep>", "Director"],
+        [],
+        ["one", "two", "three"],
+    ]
+
+
+SUMMARIES = {
+    "Zorbo": ["Zorbo is a short film."],
+    "Quenta": ["Quenta is a long film.", "It won two prizes, in 1999."],
+    "Vexil": ["Vexil is a sad film.", "Nobody saw it (at first).", "Critics now love the ending."],
+}
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("twag")
+    examples = [
+        example(
+            f"{split}-{name}",
+            [f"A {summary[0].split()[3]} story.", " ".join(summary[1:]) or "No more."],
+            summary,
+            split,
+            name,
+        )
+        for split in ("train", "test")
+        for name, summary in SUMMARIES.items()
+    ]
+    examples.append(
+        example("v", ["A heldout story."] * 2, ["Heldout is a film."], "test", "Heldout")
+    )
+    topics = [
+        {"id": row["id"], "position": n, "topic": topic, "confidence": 1.0}
+        for row in examples
+        for n, topic in enumerate(["plot", "reception"])
+    ]
+    tables.write(folder / "examples", tables.EXAMPLES, examples)
+    tables.write(folder / "topics", tables.TOPICS, topics, order=["facts", "plot", "reception"])
+    stages.train_system(
+        system="twag",
+        settings={"width": 32, "embedding_width": 24, "dropout": 0, "min_documents": 2}
+        | {"epochs": 150, "learning_rate": 0.02},
+        examples=folder / "examples",
+        topics=folder / "topics",
+        scratch=folder / "scratch",
+        model=folder / "model",
+    )
+    return folder
+
+
+def test_twag_memorises_and_stops_at_the_right_sentence(trained, tmp_path):
+    moved = shutil.copytree(trained / "model", tmp_path / "moved")
+    stages.decode_system(
+        system="twag",
+        settings={"min_tokens": 1, "stop_rule": "step"},
+        examples=trained / "examples",
+        topics=trained / "topics",
+        model=moved,
+        predictions=tmp_path / "out",
+    )
+    written = rows(tmp_path / "out")[:3]
+    assert [row["summary"] for row in written] == list(SUMMARIES.values())
+    assert [len(row["topics"]) for row in written] == [1, 2, 3]
+    # So the names were copied.
+    assert not set(SUMMARIES) & set(ledesmith.load(moved).vocabulary.tokens)
+
+
+def test_the_vocabulary_comes_from_the_training_split_alone(trained):
+    # Each training example is in `test` too, so counting both would admit all their words.
+    assert set(ledesmith.load(trained / "model").vocabulary.tokens[5:]) == {
+        *["A", "story", ".", "is", "a", "film"]
+    }
+
+
+def test_odd_sources_decode_as_they_do_alone(trained):
+    twag, settings = ledesmith.load(trained / "model"), TwagDecoding(max_tokens=8)
+    odd = [
+        {"id": str(n), "title": "", "paragraphs": texts, "topics": [{"topic": "plot"}] * len(texts)}
+        for n, texts in enumerate([[], ["word"], ["long " * 5000], ["<pad> <sep> </s>"]])
+    ]
+    together = list(twag.predict(odd, settings))
+    assert together == [next(twag.predict([row], settings)) for row in odd]
+    assert not any("<unk>" in text for row in together for text in row["summary"])
+
+
+def test_training_and_decoding_import_no_data_stage_library():
+    code = "import sys, ledesmith.systems.twag, ledesmith.workflow.worker; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"snakemake", "spacy", "gensim", "pyserini"}.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def test_mixed_precision_stays_close_to_full_precision(device):
+    net, device = network(dropout=0).train(), torch.device(device)
+    expected = net(collate(ITEMS))
+    lower = autocast(device) if device.type == "cuda" else torch.autocast("cpu", torch.bfloat16)
+    with lower:
+        losses = net.to(device)(to_device(collate(ITEMS), device))
+        memory = net.encode(collate(ITEMS)["source"].to(device))
+        state = {"hidden": net.plan(memory, 1).starts[:, :, None].expand(-1, 1, 2, -1)}
+        log_probs, _ = net.step(torch.full((3, 1), START, device=device), state, memory)
+    losses.sum().backward()
+    torch.testing.assert_close(losses.cpu(), expected, rtol=0.05, atol=0.05)
+    assert log_probs.exp().sum(-1).flatten().tolist() == pytest.approx([1, 1, 1], abs=1e-3)

@@ -1,0 +1,254 @@
+"""The real workflow, on made-up films and tiny models."""
+
+import bz2
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+import fixtures
+from ledesmith.config.schema import merge
+from ledesmith.retrieve import java
+
+pytestmark = pytest.mark.workflow
+
+LEDESMITH = [sys.executable, "-m", "ledesmith", "run"]
+SYSTEMS = ["lead", "oracle", "template-first", "topic-extract", "twag"]
+DUMP = "it's my {dump} é.xml.bz2"
+CONFIG = {
+    "datasets": {"films": {"path": DUMP, "domain": "film", "systems": SYSTEMS}},
+    "parse": {"shards": 2},
+    "detector": {"model": "encoder", "epochs": 10, "learning_rate": 0.005, "max_tokens": 32},
+    "scoring": {"entity_model": "tagger"},
+    "systems": {"twag": {"width": 32, "embedding_width": 16, "epochs": 3, "max_tokens": 12}},
+}
+
+
+def configure(folder, *layers):
+    (folder / "config.yaml").write_text(yaml.safe_dump(merge(*layers)), encoding="utf-8")
+
+
+def run(folder, *arguments, succeeds=True, command=LEDESMITH, **environment):
+    done = subprocess.run(
+        [*command, *arguments],
+        cwd=folder,
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=900,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout
+    assert "Traceback" not in done.stdout, done.stdout
+    return done.stdout
+
+
+def jobs_in(output):
+    """Each job as its rule's name, or as rule:system."""
+    found = set()
+    for rule, body in re.findall(r"rule (\w+):\n((?:    .*\n)+)", output):
+        system = re.search(r"wildcards: .*system=(\S+)", body)
+        found.add(f"{rule}:{system[1]}" if system else rule)
+    return found - {"all"}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, encoder):
+    folder = tmp_path_factory.mktemp("a run's folder")
+    odd = fixtures.page("Broken", "{{a|" * 99)
+    pages = [fixtures.page(*fixtures.film(n), n) for n in range(1, 61)]
+    pages = [text.replace("at night", "&amp;lt;script&amp;gt;") for text in pages]
+    (folder / DUMP).write_bytes(bz2.compress(fixtures.dump([odd, *pages])))
+    shutil.copytree(encoder, folder / "encoder")
+    fixtures.tiny_bert(folder / "tagger", tagger=True)
+    configure(folder, CONFIG)
+    output = run(folder, "--cores", "8", "--resources", "gpu=1", "all")
+    (folder / "console.txt").write_text(output, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "copy")
+
+
+def test_the_run_writes_every_table_and_ends_with_a_summary(finished):
+    results = finished / "results"
+    table = {path.stem: pd.read_parquet(path) for path in (results / "films").glob("*.parquet")}
+    assert len(table["articles"]) == len(table["examples"]) == 60
+    assert list(table["rejects"].title) == ["Broken"]
+    assert len(table["topics"]) == table["examples"].paragraphs.map(len).sum()
+    assert set(table["templates"].groupby("id").size()) == {30}
+    test_ids = list(table["examples"].query("split == 'test'").id)
+    scores = pd.read_csv(results / "scores.csv").set_index("system")
+    assert list(scores.index) == SYSTEMS and not scores.isna().any(axis=None)
+    for system in SYSTEMS:
+        assert (
+            list(pd.read_parquet(results / "films" / system / "predictions.parquet").id) == test_ids
+        )
+        each = pd.read_parquet(results / "films" / system / "scores.parquet")
+        assert scores.rouge1[system] == pytest.approx(each.rouge1.mean(), abs=1e-4)
+    assert scores.rouge1["oracle"] > scores.rouge1["lead"]
+    console = (finished / "console.txt").read_text(encoding="utf-8")
+    assert re.search(r"ROUGE-1.*by topic-extract:.*Report: .*report\.html", console, re.DOTALL)
+
+
+def test_the_report_is_honest_and_keeps_text_as_text(finished):
+    page = (finished / "results/report.html").read_text(encoding="utf-8")
+    for words in ("only shows the machinery", "different task", "upper bound", "&lt;script&gt;"):
+        assert words in page
+    assert "<script" not in page
+    assert ("BM25 in Lucene" in page) == bool(java.find_java())
+
+
+def decoding(*systems):
+    each = {f"{rule}:{name}" for name in systems for rule in ("decode_system", "score_system")}
+    return each | {"gather_scores", "write_report"}
+
+
+TRAIN = {"train_system:twag"} | decoding("twag")
+DETECTOR = {"train_detector", "detect_topics"} | TRAIN | decoding("topic-extract")
+LABELS = {"count_labels", "label_paragraphs"} | DETECTOR
+RETRIEVE = {"retrieve_templates"} | decoding("template-first")
+EXAMPLES = {"make_examples", "build_index", "detect_topics"} | RETRIEVE | TRAIN | decoding(*SYSTEMS)
+EVERYTHING = {"parse_shard", "gather_articles"} | EXAMPLES | LABELS
+RERUNS = {
+    "{}": set(),
+    "systems: {twag: {beam_size: 5}, unused: {base: twag, epochs: 1}}": set(),
+    "systems: {twag: {beam_size: 3}}": decoding("twag"),
+    "systems: {twag: {topic_mode: hard}}": TRAIN,
+    "systems: {twag: {width: 16, embedding_width: 32}}": TRAIN,
+    "systems: {lead: {sentences: 2}}": decoding("lead"),
+    "scoring: {entity_model: null}": {j for j in decoding(*SYSTEMS) if "decode" not in j},
+    "retrieval: {candidates: 10}": RETRIEVE,
+    "retrieval: {k1: 1.2}": {"build_index"} | RETRIEVE,
+    "detector: {epochs: 1}": DETECTOR,
+    "seed: 2": DETECTOR,
+    "noise: {patterns: [advert]}": {"label_paragraphs"} | DETECTOR,
+    "datasets: {films: {labels: 10}}": LABELS,
+    "examples: {infobox: false}": EXAMPLES,
+    "max_rejects: 0.5": EVERYTHING - {"parse_shard"},
+    "parse: {max_page_mb: 1}": EVERYTHING,
+    "datasets: {films: {select: all}}": EVERYTHING,
+    "{datasets: {films: {systems: [twag, b2]}}, systems: {b2: {base: twag, beam_size: 2}}}": decoding(
+        "b2"
+    ),
+}
+
+
+@pytest.mark.parametrize("change", RERUNS)
+def test_a_changed_setting_reruns_exactly_what_it_affects(copy, change):
+    configure(copy, CONFIG, yaml.safe_load(change))
+    assert jobs_in(run(copy, "--dry-run")) == RERUNS[change]
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"), [(DUMP, EVERYTHING), ("encoder/config.json", DETECTOR)]
+)
+def test_an_input_replaced_by_an_older_file_is_noticed(copy, file, expected):
+    os.utime(copy / file, (1e9, 1e9))
+    assert jobs_in(run(copy, "--dry-run")) == expected
+
+
+def test_other_cores_and_gpus_rerun_nothing(copy):
+    assert "Nothing to be done" in run(copy, "--cores", "1", "--resources", "gpu=0")
+
+
+def test_the_installed_snakemake_takes_a_target_after_resources(copy):
+    program = Path(sys.executable).with_name("snakemake")
+    if "ledesmith" not in program.read_text(encoding="utf-8").partition("\n")[2]:
+        pytest.skip("needs the launcher that `make install` puts in .venv")
+    snakefile = Path(__file__).parents[1] / "Snakefile"
+    arguments = ["-s", snakefile, "--cores", "8", "--resources", "gpu=1", "all"]
+    assert "Nothing to be done" in run(copy, *arguments, command=[program])
+
+
+def test_redo_trains_again_from_the_start_and_gets_the_same_weights(copy):
+    weights = copy / "results/films/twag/model/model.safetensors"
+    before = weights.stat().st_mtime_ns, weights.read_bytes()
+    assert jobs_in(run(copy, "--redo", "train")) == {"train", "train_system:twag"}
+    assert "'epoch': 1," in (copy / "results/films/logs/train/twag.log").read_text()
+    assert weights.stat().st_mtime_ns > before[0] and weights.read_bytes() == before[1]
+
+
+def test_a_live_run_is_refused_and_a_killed_one_goes_on(copy):
+    configure(copy, CONFIG, {"systems": {"twag": {"epochs": 150, "patience": 150}}})
+    log = copy / "results/films/logs/train/twag.log"
+    log.unlink()
+    first = subprocess.Popen(
+        [*LEDESMITH, "train"], cwd=copy, start_new_session=True, stderr=subprocess.DEVNULL
+    )
+    try:
+        while not (log.exists() and "'epoch': 3," in log.read_text()):
+            assert first.poll() is None
+            time.sleep(0.02)
+        os.killpg(first.pid, signal.SIGSTOP)
+        assert "another run is at work" in run(copy, "train", succeeds=False)
+    finally:
+        os.killpg(first.pid, signal.SIGKILL)
+        first.wait()
+    assert "resuming from step" in run(copy, "train")
+    card = json.loads((copy / "results/films/twag/model/ledesmith.json").read_text())
+    assert [epoch["epoch"] for epoch in card["history"]] == list(range(1, 151))
+
+
+@pytest.mark.parametrize(
+    ("data", "change", "cause"),
+    [
+        (None, {}, "d.bz2: no such file"),
+        (b"", {}, "d.bz2: the dump is empty"),
+        (bz2.compress(fixtures.film_dump())[:-50], {}, "d.bz2: cut short at byte"),
+        (b"x", {"prest": "quick"}, "config.yaml: unknown key 'prest'; did you mean 'preset'?"),
+    ],
+    ids=["missing", "empty", "truncated", "misspelt"],
+)
+def test_bad_input_puts_its_cause_on_the_console(tmp_path, data, change, cause):
+    if data is not None:
+        (tmp_path / "d.bz2").write_bytes(data)
+    configure(tmp_path, {"datasets": {"a": {"path": "d.bz2", "systems": ["lead"]}}}, change)
+    console = run(tmp_path, "examples", succeeds=False)
+    (line,) = [line for line in console.splitlines() if line.startswith("error: ")]
+    assert cause in line
+    assert not list(tmp_path.rglob("*.parquet*"))
+
+
+def test_a_url_and_a_pairs_corpus_without_java(tmp_path):
+    lines = [json.dumps({"source": f"ferry {n} sails", "summary": f"ferry {n}"}) for n in range(40)]
+    (tmp_path / "news.jsonl").write_text("\n".join(lines))
+    no_java = {java.OVERRIDE: str(tmp_path)}
+    with fixtures.serve({"films.xml.bz2": bz2.compress(fixtures.film_dump())}) as server:
+        config = {
+            "datasets": {
+                "web": {"path": f"{server.url}/films.xml.bz2", "systems": ["lead"]},
+                "news": {"kind": "pairs", "path": "news.jsonl", "systems": ["template-first"]},
+            },
+            "parse": {"shards": 1},
+            "scoring": {"entity_model": None},
+        }
+        (tmp_path / "my.yaml").write_text(yaml.safe_dump(config))
+        run(tmp_path, "--configfile", "my.yaml", **no_java)
+    assert sorted(pd.read_csv(tmp_path / "results/scores.csv").dataset) == ["news", "web"]
+    for name in ("report.html", "news/logs/index.log"):
+        assert "uses bm25s rather than Lucene" in (tmp_path / "results" / name).read_text("utf-8")
+    configure(tmp_path, config, {"retrieval": {"engine": "lucene"}})
+    assert "error: Lucene needs Java 21" in run(tmp_path, "index", succeeds=False, **no_java)
+
+
+@pytest.mark.hub
+def test_the_default_config_runs_on_the_real_sample(tmp_path):
+    shorter = ["detector={max_steps: 3, max_tokens: 8}", "systems={twag: {epochs: 1}}"]
+    run(tmp_path, "--config", *shorter)
+    scores = pd.read_csv(tmp_path / "results/scores.csv").set_index("system")
+    assert list(scores.index) == SYSTEMS
+    assert scores.new_ne["template-first"] > scores.new_ne["lead"] == 0
+    leads = pd.read_parquet(tmp_path / "results/sample/articles.parquet").set_index("title").lead
+    assert leads["Anarchism"].startswith("Anarchism is a political philosophy")
