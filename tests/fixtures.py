@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from xml.sax.saxutils import escape
 
-
 from ledesmith import tables
 from ledesmith.text.sentences import splitter
 
@@ -47,7 +46,7 @@ def film(number):
 A {job} leaves {place} to look for a lost {thing}. He finds it in {draw.choice(PLACES)} at night.
 
 == Production ==
-{director} shot the picture in {draw.randrange(3, 30)} weeks. The crew built a set marked m{number}x.
+{director} shot the picture in {draw.randrange(3, 30)} weeks. The crew built set m{number}x.
 
 == Reception ==
 Critics praised the {draw.choice(THINGS)} scene, and reviews called the picture moving.

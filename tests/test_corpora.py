@@ -48,6 +48,8 @@ SAVED_AS = {
     "bom and blank lines.JSONL": JSONL.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
     "wide.jsonl": JSONL.encode("utf-16"),
     "array.json": json.dumps(RECORDS, indent=2).encode(),
+    "array.jsonl": json.dumps(RECORDS).encode(),
+    "control.csv": delimited().replace("lost", "\x1b[32mlost\x1b[0m\0").encode(),
     "plain.csv": delimited().encode(),
     "excel.csv": delimited(";").replace("\n", "\r\n").encode("utf-8-sig"),
     "windows.csv": delimited(";").encode("cp1252"),

@@ -32,9 +32,9 @@ def test_template_first_with_and_without_hits():
 
 def test_topic_extract_covers_topics_in_order_without_noise_or_dangling_openings():
     paragraphs = {
-        "reception": "However, it lost money in every country. Critics praised the film for its score.",
+        "reception": "However, it lost money in all lands. Critics praised the film for its score.",
         "NOISE": "We use cookies on this film site to improve the film pages.",
-        "plot": "A ferryman loses his lantern on the river one winter. He never finds it again there.",
+        "plot": "A ferryman loses his lantern on the river one winter. He never finds it there.",
     }
     row = example("a", list(paragraphs.values()), [], title="Lantern") | {
         "topics": [{"topic": topic, "confidence": 0.9} for topic in paragraphs],

@@ -30,7 +30,7 @@ LEADS = {
     "Call main() twice.": "Call main() twice.",
     'A.<ref name="x/y" /> B.<ref>{{cite|a}}<br/>b</ref> C.{{efn|[[d]]}}': "A. B. C.",
     "[[File:a.jpg|thumb|A [[b|c]] [http://x.example d]]]See [[e]]s.[[fr:E]]": "See es.",
-    "[[Brask: The Return]], [[wikt:ferry|boats]], [[Sarn (town)|]]": "Brask: The Return, boats, Sarn",
+    "[[Brask: Return]], [[wikt:ferry|boats]], [[Sarn (town)|]]": "Brask: Return, boats, Sarn",
     "[https://x.example/a?b=c The site] is up.": "The site is up.",
     "A\n{| class=x\n|\n{|\n| in\n|}\n| out\n|}\nB": "A\n\nB",
     "A<!-- {{x\n== y ==\n--> b\nc.\n\nD:\n* e\n** f\nG.": "A b c.\n\nD:\ne\nf\nG.",
@@ -48,7 +48,8 @@ def test_leads(wikitext, lead):
 
 def test_sections_categories_and_infobox():
     article = clean(
-        "{{Infobox film\n| image = a.jpg\n| directed_by = [[Ada Quill|Ada]]<ref>x</ref>\n| gross =\n"
+        "{{Infobox film\n| image = a.jpg\n| directed_by = [[Ada Quill|Ada]]<ref>x</ref>\n"
+        "| gross =\n"
         "| starring = {{plainlist|\n* Boris\n* Cora\n}}\n| music = Dov<br />Edda\n}}\nLead.\n"
         "== {{anchor|a}}The ''plot'' == <!-- c -->\nOne.\n{|\n| unclosed\n===[[End]]===\nTwo.\n"
         "[[Category:1962 films|Key]] [[:Category:Not this]] <!-- [[Category:Nor this]] -->"
@@ -84,7 +85,8 @@ def test_the_shared_hard_cases(shared):
 
 PIECES = st.sampled_from(
     [
-        *"{{ }} {{{ [[ ]] [ ] | = '' ''' <ref> </ref> <ref/> <!-- --> <math> </math> ( ) ; ,".split(),
+        *"{{ }} {{{ [[ ]] [ ] | = '' ''' <ref> </ref> <ref/> <!-- --> <math> </math>".split(),
+        *"();,",
         *"{{convert| {{nowrap| {{age| {{formatnum: {{val| {{coord| {{pct| {{ordinal| <br>".split(),
         *(
             "{{birth date|",

@@ -139,7 +139,7 @@ RERUNS = {
     "max_rejects: 0.5": EVERYTHING - {"parse_shard"},
     "parse: {max_page_mb: 1}": EVERYTHING,
     "datasets: {films: {select: all}}": EVERYTHING,
-    "{datasets: {films: {systems: [twag, b2]}}, systems: {b2: {base: twag, beam_size: 2}}}": decoding(
+    "{datasets: {films: {systems: [b2]}}, systems: {b2: {base: twag, beam_size: 2}}}": decoding(
         "b2"
     ),
 }

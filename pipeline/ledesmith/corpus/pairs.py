@@ -25,6 +25,7 @@ _PARTNERS = {
 _SOURCE_MARK = re.compile(rf"(?<![a-z])(?:{'|'.join(_PARTNERS)})(?![a-z])", re.IGNORECASE)
 _STORY_LISTS = ("all_train.txt", "all_val.txt", "all_test.txt")
 _SENTENCE_MARK = re.compile(r"</?[st]>|<SNT>|<q>|<n>")
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _METADATA = re.compile(r"(?:dataset_infos?|dataset_dict|state|metadata)\.json")
 
 
@@ -118,8 +119,12 @@ def _texts(value: Any) -> list[str] | None:
     return items if all(isinstance(item, str) for item in items) else None
 
 
+def _one_line(text: str) -> str:
+    return " ".join((text if text.isprintable() else _CONTROL.sub("", text)).split())
+
+
 def _tidy(texts: Sequence[str]) -> list[str]:
-    return [tidied for text in texts if (tidied := " ".join(text.split()))]
+    return [tidied for text in texts if (tidied := _one_line(text))]
 
 
 def _paragraphs(text: str) -> list[str]:
@@ -130,7 +135,7 @@ def _paragraphs(text: str) -> list[str]:
 
 def to_document(path: Path, place: str, values: dict[str, Any]) -> Document | Reject:
     source, summary = values.get("source"), values.get("summary")
-    title = " ".join(str(values.get("title") or "").split())
+    title = _one_line(str(values.get("title") or ""))
     paragraphs = _paragraphs(source) if isinstance(source, str) else _texts(source)
     sentences = (
         re.split(r"\r\n?|\n", _SENTENCE_MARK.sub("\n", summary))

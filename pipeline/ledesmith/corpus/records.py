@@ -95,7 +95,7 @@ def _from_objects(
 
 def _json_objects(path: Path, encoding: str | None) -> Iterator[tuple[str, Any] | Reject]:
     opening = next((line.strip() for line in read_lines(path, encoding) if line.strip()), "")
-    if opening.startswith("[") and extension(path) == ".json":
+    if re.match(r"\[\s*(?:\{|$)", opening):  # one array, whatever the file is called
         try:
             items = json.loads("".join(read_lines(path, encoding)), strict=False)
         except (ValueError, RecursionError) as error:

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from ledesmith import tables
@@ -54,9 +54,12 @@ def _web_noise(noise: Noise, examples: Path | None) -> Iterator[Row]:
                     yield _row(path.name, None, NOISE, text, hashed_split(text))
     # Web sources are full of prose that cites a page, so only boilerplate is taken from them.
     is_boilerplate = matcher(noise.patterns)
-    for example in tables.read_split(examples, "train") if examples else ():
-        for text in filter(is_boilerplate, example["paragraphs"]):
-            yield _row(example["id"], None, NOISE, text, hashed_split(text))
+    found = (
+        _row(example["id"], None, NOISE, text, hashed_split(text))
+        for example in (tables.read_split(examples, "train") if examples else ())
+        for text in filter(is_boilerplate, example["paragraphs"])
+    )
+    yield from islice(found, _MAX_NOISE)
 
 
 def label_paragraphs(

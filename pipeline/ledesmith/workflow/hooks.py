@@ -33,7 +33,8 @@ class Run:
 
     def succeed(self) -> None:
         if self._is_new(Path(SUMMARY)):
-            print(f"\n{Path(SUMMARY).read_text(encoding='utf-8')}", flush=True)
+            text, encoding = Path(SUMMARY).read_text(encoding="utf-8"), sys.stdout.encoding
+            print(f"\n{text.encode(encoding, 'replace').decode(encoding)}", flush=True)
 
     def fail(self) -> None:
         """Put each distinct cause last on the console, where it is seen."""
