@@ -156,6 +156,7 @@ def test_bad_pages_go_to_the_rejects_table_and_cost_no_other(tmp_path):
     bad = [
         page("Unclosed", "Text.").replace("</page>", ""),
         page("Entity", "Text XX.").replace("XX", "&x; &y;"),
+        page("Unescaped", "Text XX more.").replace("XX", "<ref>x</ref>"),
         page("Nested", "{{a|" * 9000),
         page("Huge", "word " * 1_500_000),
     ]
@@ -163,10 +164,10 @@ def test_bad_pages_go_to_the_rejects_table_and_cost_no_other(tmp_path):
     data = doctype.encode() + dump([*bad, history, *PAGES[:5]])
     assert titles(run(tmp_path, data)) == ["History", *(f"Page {n}" for n in range(5))]
     rejects = rows(tmp_path / "out.rejects.parquet")
-    assert titles(rejects) == ["Unclosed", "Entity", "Nested", "Huge"]
-    assert "max_page_mb" in rejects[3]["reason"]
+    assert titles(rejects) == ["Unclosed", "Entity", "Unescaped", "Nested", "Huge"]
+    assert "max_page_mb" in rejects[4]["reason"]
     (tmp_path / "out").unlink()
-    with pytest.raises(UserError, match=r"4 of 10 rejected.*Unclosed.*max_rejects"):
+    with pytest.raises(UserError, match=r"5 of 11 rejected.*Unclosed.*max_rejects"):
         run(tmp_path, data, max_rejects=0.3)
     assert not (tmp_path / "out").exists()
 

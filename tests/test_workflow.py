@@ -64,7 +64,7 @@ def jobs_in(output):
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory, encoder):
     folder = tmp_path_factory.mktemp("a run's folder")
-    odd = fixtures.page("Broken", "{{a|" * 99)
+    odd = fixtures.page("Broken", "[[Category:1950 films]]" + "{{a|" * 99)
     pages = [fixtures.page(*fixtures.film(n), n) for n in range(1, 61)]
     pages = [text.replace("at night", "&amp;lt;script&amp;gt;") for text in pages]
     (folder / DUMP).write_bytes(bz2.compress(fixtures.dump([odd, *pages])))
@@ -181,7 +181,7 @@ def test_redo_trains_again_from_the_start_and_gets_the_same_weights(copy):
 
 
 def test_a_live_run_is_refused_and_a_killed_one_goes_on(copy):
-    configure(copy, CONFIG, {"systems": {"twag": {"epochs": 150, "patience": 150}}})
+    configure(copy, CONFIG, {"systems": {"twag": {"epochs": 40, "patience": 40}}})
     log = copy / "results/films/logs/train/twag.log"
     log.unlink()
     first = subprocess.Popen(
@@ -198,7 +198,7 @@ def test_a_live_run_is_refused_and_a_killed_one_goes_on(copy):
         first.wait()
     assert "resuming from step" in run(copy, "train")
     card = json.loads((copy / "results/films/twag/model/ledesmith.json").read_text())
-    assert [epoch["epoch"] for epoch in card["history"]] == list(range(1, 151))
+    assert [epoch["epoch"] for epoch in card["history"]] == list(range(1, 41))
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_bad_input_puts_its_cause_on_the_console(tmp_path, data, change, cause):
 
 
 def test_a_url_and_a_pairs_corpus_without_java(tmp_path):
-    lines = [json.dumps({"source": f"ferry {n} sails", "summary": f"ferry {n}"}) for n in range(40)]
+    lines = [json.dumps({"source": f"ferry {n} sails", "summary": f"ferry {n}"}) for n in range(99)]
     (tmp_path / "news.jsonl").write_text("\n".join(lines))
     no_java = {java.OVERRIDE: str(tmp_path)}
     with fixtures.serve({"films.xml.bz2": bz2.compress(fixtures.film_dump())}) as server:

@@ -101,8 +101,9 @@ class Search(Settings):
 class Retrieval(Settings):
     engine: Literal["auto", "lucene", "bm25s"] = "auto"
     candidates: PositiveInt = 30
-    k1: PositiveFloat = 0.9
-    b: Share = 0.4
+    # With Anserini's 0.9 and 0.4, the longest articles are the top hits for most queries.
+    k1: PositiveFloat = 2.0
+    b: Share = 1.0
     query_terms: Annotated[int, Field(ge=1, le=1024)] = 64  # Lucene's clause limit
     near_copy: Annotated[float, Field(gt=0, le=1)] = 0.8
 

@@ -4,12 +4,13 @@ import codecs
 import importlib.util
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ledesmith.compression import DAMAGE, compression_of, decompressing
 from ledesmith.errors import UserError
-from ledesmith.files import find_files
+from ledesmith.files import find_files, fingerprint
 from ledesmith.textfiles import wide_encoding
 from ledesmith.wiki import bzip2
 
@@ -72,6 +73,11 @@ def spans(files: Sequence[Path], shard: int, shards: int) -> list[Span]:
 
 
 def _head(path: Path) -> bytes:
+    return _read_head(path, fingerprint([path]))
+
+
+@lru_cache(maxsize=1)  # it costs a whole bzip2 block
+def _read_head(path: Path, version: str) -> bytes:
     with path.open("rb") as raw:
         try:
             return decompressing(raw, compression_of(path)).read(1 << 14)
@@ -147,7 +153,7 @@ def _check_end(path: Path) -> None:
             tail = (tail + data)[-4096:]
         if len(tail) == 4096 or reach >= size:
             break
-        reach *= 8
+        reach *= 2
     if _END not in tail[tail.rfind(_OPEN) + 1 :]:
         raise UserError(f"{path}: cut short at byte {size:,} (no </mediawiki>); fetch it again")
 

@@ -76,17 +76,13 @@ def _read_page(page: RawPage, selector: Selector, namespaces: tuple[bytes, ...])
         element.findtext("title", "").strip(),
         element.findtext("revision[last()]/text", ""),
     )
+    if element.find("revision/text/*") is not None:
+        raise BadPage("has a tag in its text that is not escaped as XML")
     if reason := why_not_an_article(name, text):
         return reason
     date = _DATE.match(element.findtext("revision[last()]/timestamp", ""))
     today = (int(date[1]), int(date[2]), int(date[3])) if date else None
-    try:
-        with _time_limit(PAGE_SECONDS):
-            columns = wikitext.clean(text, today)
-    except BadPage:
-        raise
-    except Exception as error:  # one page in millions must not cost the run
-        raise BadPage(f"could not be parsed ({error!r})") from error
+    columns = wikitext.clean(text, today)
     return {"id": element.findtext("id", "").strip() or name, "title": name, **columns}
 
 
@@ -110,9 +106,10 @@ def parse_shard(
             namespaces = namespace_prefixes(span.path)
             for page in pages(span, max_bytes=int(max_page_mb * 2**20)):
                 try:
-                    result = _read_page(page, selector, namespaces)
-                except BadPage as error:
-                    rejects.add(_reject(span.path, page, str(error)))
+                    with _time_limit(PAGE_SECONDS):
+                        result = _read_page(page, selector, namespaces)
+                except Exception as error:  # one page in millions must not cost the run
+                    rejects.add(_reject(span.path, page, error))
                     continue
                 if isinstance(result, str):
                     skipped[result] += 1
@@ -121,7 +118,8 @@ def parse_shard(
         articles.notes["skipped"] = skipped
 
 
-def _reject(path: Path, page: RawPage, reason: str) -> Row:
+def _reject(path: Path, page: RawPage, error: Exception) -> Row:
+    reason = str(error) if isinstance(error, BadPage) else f"could not be parsed ({error!r})"
     found = _TITLE.search(page.xml, 0, 4096)
     title = found[1].decode(errors="replace") if found else ""
     log.info("rejected '%s': %s", title, reason)

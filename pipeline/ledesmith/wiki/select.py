@@ -10,7 +10,7 @@ from ledesmith.config.schema import Settings
 from ledesmith.errors import UserError
 from ledesmith.textfiles import read_lines
 
-_COMMENT = re.compile(rb"&lt;!--.{0,20000}?--&gt;", re.DOTALL)
+_COMMENT = re.compile(rb"&lt;!--.*?(?:--&gt;|-->|\Z)", re.DOTALL)
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[", re.IGNORECASE)
 _LIST = re.compile(r"Lists? of |Index of .* articles$")
 _DISAMBIGUATION = re.compile(
@@ -78,7 +78,7 @@ class Selector:
         if self._infobox and self._infobox.search(text.partition(b"\n==")[0]):
             return True
         links = self._category.finditer(text) if self._category else ()
-        return any(text[: link.start() - 1].rstrip().endswith(b"[[") for link in links)
+        return any(b":" not in text[link.start() - 3 : link.start()] for link in links)
 
 
 def why_not_an_article(title: str, text: str) -> str | None:

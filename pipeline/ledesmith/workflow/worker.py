@@ -96,7 +96,7 @@ def _run(text: str, outputs: dict[str, str], threads: int) -> None:
     function = getattr(importlib.import_module(f"ledesmith.{module}"), name)
     arguments = job["settings"] | job["inputs"] | outputs
     place = Path("work/jobs", *Path(next(iter(outputs.values()))).parts[1:])
-    with _only_writer(place.with_name(f"{place.name}.lock")):
+    with _only_writer(place.with_name(f"{place.name.removesuffix('.parquet')}.lock")):
         if "scratch" not in function.__annotations__:
             return _call(function, arguments, threads)
         key = text + fingerprint(map(Path, job["inputs"].values()))
