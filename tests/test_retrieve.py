@@ -19,7 +19,9 @@ def retrieve(folder, engine, examples, **settings):
     paths = {"examples": folder / "examples", "index": folder / "index"}
     tables.write(paths["examples"], tables.EXAMPLES, examples)
     build_index(**paths, engine=engine, fallback=False, k1=0.9, b=0.4)
-    retrieve_templates(**paths, settings=Retrieval(k1=0.9, b=0.4, **settings), threads=2, templates=folder / "t")
+    retrieve_templates(
+        **paths, settings=Retrieval(k1=0.9, b=0.4, **settings), threads=2, templates=folder / "t"
+    )
     found = {row["id"]: [] for row in examples}
     for row in rows(folder / "t"):
         found[row["id"]].append(row)

@@ -143,7 +143,8 @@ def _chunks(span: Span) -> Iterator[tuple[int, bytes]]:
     return bzip2.read_range(*span) if kind == "bz2" else _read_plain(span)
 
 
-def _check_end(path: Path) -> None:
+@lru_cache(maxsize=1)
+def _check_end(path: Path, version: str) -> None:
     """Fail at once on a file that stops early, rather than after hours of parsing."""
     size = path.stat().st_size
     reach = 1 << 12
@@ -161,7 +162,7 @@ def _check_end(path: Path) -> None:
 def pages(span: Span, max_bytes: int) -> Iterator[RawPage]:
     """Each page that the span owns, less all revisions but the last if it is long."""
     if span.end == span.path.stat().st_size or is_seekable(span.path):
-        _check_end(span.path)
+        _check_end(span.path, fingerprint([span.path]))
     buffer = b""  # starts with an unfinished page, or holds a few bytes that may begin a tag
     owned = 0  # how much of the buffer lies in the span
     buffer_offset = span.start

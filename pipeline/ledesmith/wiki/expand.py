@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from mwparserfromhell.parser import CTokenizer, tokens
 from mwparserfromhell.parser.tokenizer import Tokenizer
 
 from ledesmith.tables import Row
 from ledesmith.wiki import markup, templates, tidy
-from ledesmith.wiki.markup import GAP
-from ledesmith.wiki.tidy import DROPPED
+from ledesmith.wiki.markup import DROPPED, GAP
 
 _NAME = re.compile(r"\{\{([^|{}]{0,200})")
 _INFOBOX = re.compile(r"infobox|(?:automatic ?)?taxobox$|(?:sub)?speciesbox$")
@@ -22,9 +22,10 @@ _LAYOUT_FIELD = re.compile(
 _OTHER_MARKUP = "[]<>&*#;:-"
 _STAND_INS = "".join(map(chr, range(0x0E, 0x0E + len(_OTHER_MARKUP))))  # illegal in XML
 _MASK = bytes.maketrans(_OTHER_MARKUP.encode(), _STAND_INS.encode())
-_UNMASK = str.maketrans(_STAND_INS, _OTHER_MARKUP)
+_UNMASK = bytes.maketrans(_STAND_INS.encode(), _OTHER_MARKUP.encode())
 
 
+@lru_cache(maxsize=8192)
 def _template_name(raw: str) -> str:
     name = " ".join(raw.replace("_", " ").lower().split()).removeprefix("template:")
     return name.partition(":")[0].strip()
@@ -78,7 +79,7 @@ class Expander:
         pieces = [[""]]  # the name, then [value] or [key, value] for each argument
         for token in stream:
             if isinstance(token, tokens.Text):
-                pieces[-1][-1] += token["text"].translate(_UNMASK)
+                pieces[-1][-1] += token["text"].encode().translate(_UNMASK).decode()
             elif isinstance(token, tokens.TemplateParamSeparator):
                 pieces.append([""])
             elif isinstance(token, tokens.TemplateParamEquals):
@@ -112,6 +113,6 @@ def _fields(arguments: dict[str, str]) -> Iterator[Row]:
         name = " ".join(key.replace("_", " ").split())
         if _LAYOUT_FIELD.search(name.lower()):
             continue
-        items = (tidy.plain(line.lstrip("*#: ")).strip(" ,;·") for line in value.split("\n"))
+        items = (line.lstrip("*#: ").strip(" ,;·") for line in tidy.plain(value).split("\n"))
         if text := ", ".join(filter(None, items)).replace(":,", ":").replace(", (", " ("):
             yield {"name": name, "value": text}

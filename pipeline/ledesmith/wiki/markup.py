@@ -16,9 +16,16 @@ MAX_DEPTH = 40
 # Private-use characters stand in for literal text, so that no later step reads it as markup.
 _LITERALS = "{}[]|<>'=*#:;_!()"
 _HIDDEN = "".join(chr(0xF8E0 + index) for index in range(len(_LITERALS)))
-_HIDE, _REVEAL = str.maketrans(_LITERALS, _HIDDEN), dict(zip(_HIDDEN, _LITERALS, strict=True))
-_IS_HIDDEN = re.compile(f"[{_HIDDEN}]")
+_HIDE = str.maketrans(_LITERALS, _HIDDEN)
 GAP = "\uf8ff"  # where something that a sentence may need was dropped
+DROPPED = "\uf8fe"  # where a note or a pronunciation stood
+_SPACES = "\t\r\x85\xa0\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_SHOWN_AS = (
+    dict(zip(_HIDDEN, _LITERALS, strict=True))
+    | dict.fromkeys(_SPACES, " ")
+    | dict.fromkeys(f"{GAP}{DROPPED}\xad\u200b\u200e\u200f\ufeff", "")
+)
+_NOT_SHOWN = re.compile(f"[{''.join(_SHOWN_AS)}]")
 
 _FORMULA_TAGS = ("math", "chem", "ce")
 _OPAQUE = re.compile(
@@ -28,7 +35,6 @@ _OPAQUE = re.compile(
     re.IGNORECASE,
 )
 _TABLE_EDGE = re.compile(r"\n(?:[ \t:]*(\{\|)|[ \t]*(\|\})(?!\})|==)")
-_BRACES = re.compile(r"\{\{|\}\}")
 _PLAIN_LINK = re.compile(
     r"\[\[(?:[^\[\]{}|:\n]*+\|(?!\])|(?![^\[\]{}|:\n]*+:))([^\[\]{}|\n]*+)\]\]"
 )
@@ -59,10 +65,12 @@ def hide(text: str) -> str:
 
 
 def reveal(text: str) -> str:
-    """Decode entities and restore literal text: the last step."""
+    """Decode entities, restore literal text and make every space a plain one: the last step."""
     if "&" in text:
-        text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
-    return text if text.isascii() else _IS_HIDDEN.sub(lambda match: _REVEAL[match[0]], text)
+        text = _ENTITY.sub(lambda match: html.unescape(match[0]), text.replace("&nbsp;", " "))
+    if text.isascii():
+        return text.replace("\t", " ").replace("\r", " ")
+    return _NOT_SHOWN.sub(lambda match: _SHOWN_AS[match[0]], text)
 
 
 def drop_opaque(text: str) -> str:
@@ -124,16 +132,20 @@ def outer_templates(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each outermost template. An unclosed one runs to its line's end."""
     opened: list[int] = []
     spans: list[tuple[int, int]] = []
-    for brace in _BRACES.finditer(text):
-        if brace[0] == "{{":
-            opened.append(brace.start())
+    opening, closing = text.find("{{"), text.find("}}")
+    while opening >= 0 or closing >= 0:
+        if closing < 0 or 0 <= opening < closing:
+            opened.append(opening)
             if len(opened) > MAX_DEPTH:
                 raise BadPage(f"templates are nested more than {MAX_DEPTH} deep")
-        elif opened:
+            opening = text.find("{{", opening + 2)
+            continue
+        if opened:
             start = opened.pop()
             while spans and spans[-1][0] > start:
                 spans.pop()
-            spans.append((start, brace.end()))
+            spans.append((start, closing + 2))
+        closing = text.find("}}", closing + 2)
     line_ends = ((text + "\n").index("\n", start) for start in opened)
     reached = 0
     for start, end in sorted([*spans, *zip(opened, line_ends, strict=True)]):
@@ -158,7 +170,7 @@ def flatten_links(text: str) -> str:
         text = "".join(_URL_LINK.split(text))
     for _ in range(MAX_DEPTH):
         text, count = _INNERMOST_LINK.subn(_link_text, text)
-        if not count:
+        if not count or "[[" not in text:
             return text
     raise BadPage(f"links are nested more than {MAX_DEPTH} deep")
 
@@ -169,8 +181,14 @@ def drop_tags(text: str, line_break: str = " ") -> str:
     return _SWITCH.sub("", text) if "__" in text else text
 
 
-def drop_emphasis(line: str) -> str:
+def drop_emphasis(text: str) -> str:
     """Remove bold and italic marks, and keep the apostrophes that MediaWiki would show."""
+    if "'''" not in text:
+        return text.replace("''", "")
+    return "\n".join(map(_drop_emphasis_in_line, text.split("\n")))
+
+
+def _drop_emphasis_in_line(line: str) -> str:
     if "'''" not in line:
         return line.replace("''", "")
     parts = _QUOTES.split(line)

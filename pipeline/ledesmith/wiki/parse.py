@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import re
 import signal
+import sys
 import tempfile
 import threading
 from collections import Counter
@@ -11,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 from functools import partial
+from importlib.abc import MetaPathFinder
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -147,8 +149,10 @@ def gather(
             if not all(new):
                 skipped["repeated title"] += new.count(False)
                 batch = batch.filter(new)
-            unique = pa.array(map(ids.unique, batch["id"].to_pylist()), pa.string())
-            table.add_batch(pa.record_batch([unique, *batch.columns[1:]], schema=tables.ARTICLES))
+            stated = batch["id"].to_pylist()
+            if (unique := list(map(ids.unique, stated))) != stated:
+                batch = batch.set_column(0, "id", pa.array(unique))
+            table.add_batch(batch)
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
         if not table.count and skipped["not selected"]:
             raise UserError(
@@ -161,13 +165,24 @@ def gather(
     log.info("%s articles; skipped: %s", f"{table.count:,}", reasons or "none")
 
 
+class _WithoutPandas(MetaPathFinder):
+    """pyarrow imports pandas if it can, which takes as long as parsing a hundred long articles."""
+
+    def find_spec(self, fullname: str, *_: object, **__: object) -> None:
+        if fullname == "pandas":
+            raise ModuleNotFoundError(fullname)
+
+    def install(self) -> None:
+        sys.meta_path.insert(0, self)
+
+
 def _run_all(work: Sequence[Callable[[], None]], jobs: int) -> None:
     if jobs == 1:
         for task in work:
             task()
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_WithoutPandas().install) as pool:
         try:
             for future in as_completed(map(pool.submit, work)):
                 future.result()
@@ -192,7 +207,7 @@ def parse_dump(
     rejects = articles.with_suffix(".rejects.parquet")
     # A few shards a process even out the load, unless each would have to read from the top.
     size = sum(file.stat().st_size for file in files)
-    each = min(8, 1 + size // (jobs << 26)) if all(map(is_seekable, files)) else 1
+    each = min(8, 1 + size // (jobs << 21)) if all(map(is_seekable, files)) else 1
     shards = jobs * each
     with tempfile.TemporaryDirectory(dir=articles.parent, prefix=".parse-") as folder:
         parts = [Path(folder, f"{shard}.parquet") for shard in range(shards)]

@@ -88,6 +88,7 @@ def why_not_an_article(title: str, text: str) -> str | None:
         return "redirect"
     if _LIST.match(title):
         return "list"
-    if title.endswith("(disambiguation)") or _DISAMBIGUATION.search(text):
+    ends = text[:1000] + text[-6000:]  # where such templates stand
+    if title.endswith("(disambiguation)") or _DISAMBIGUATION.search(ends):
         return "disambiguation"
     return None

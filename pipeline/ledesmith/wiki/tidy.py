@@ -2,13 +2,11 @@
 
 import re
 
-from ledesmith.wiki.markup import GAP, drop_emphasis, reveal
+from ledesmith.wiki.markup import DROPPED, GAP, drop_emphasis, reveal
 
-DROPPED = "\uf8fe"  # where a note or a pronunciation stood
-
-_BRACKETS = re.compile(r" ?\(([^()]*+)\)")
+_BRACKETS = re.compile(r"\(([^()\n]*+)\)")
 _NEEDS_REPAIR = re.compile(
-    rf"\((?:[\s,;:)]|[^(){GAP}{DROPPED}]*+(?:[{GAP}{DROPPED}]|(?<=[\s,;:])\)))"
+    rf"\((?:[\s,;:)]|[^()\n{GAP}{DROPPED}]*+(?:[{GAP}{DROPPED}]|(?<=[\s,;:])\)))"
 )
 _CLAUSE = re.compile(r"(;|,(?!\d))")
 # What is left of "pronounced {{IPA}}", "or {{IPA}}", "Spanish: {{IPA}}" or "UK {{IPA}}".
@@ -18,25 +16,25 @@ _ANNOUNCER = re.compile(
     re.IGNORECASE,
 )
 _OPENING_PUNCTUATION = re.compile(rf"\([ ,;{DROPPED}]++")
-_BEFORE_PUNCTUATION = re.compile(r" (?=[,;.:!?](?: |$))(?<!\. )")
-_NEEDLESS_COMMA = re.compile(r",(?=,|[.;](?: |$))")
-_INVISIBLE = re.compile(f"[{GAP}{DROPPED}\u200b\u200e\u200f\xad\ufeff]")
+_BEFORE_PUNCTUATION = re.compile(r" (?=[,;.:!?](?!\S))(?<!\. )")
+_NEEDLESS_COMMA = re.compile(r",(?=,|[.;](?!\S))")
+_MARK = re.compile(f"[{GAP}{DROPPED}]")
 
 
 def _repair_clause(clause: str) -> str:
     """A clause that has lost a piece would be misread, as in "$ million today"; drop it."""
     if GAP in clause and re.search(rf"[\w$£€¥₹] ?{GAP}", clause):
         return ""
-    rest = _INVISIBLE.sub("", clause)
+    rest = _MARK.sub("", clause)
     if rest != clause and _ANNOUNCER.fullmatch(rest.strip()):
         return ""
     return rest if rest.strip(" :") else ""
 
 
 def _repair_brackets(match: re.Match[str]) -> str:
-    if not _NEEDS_REPAIR.match(match[0].lstrip()):
+    if not _NEEDS_REPAIR.match(match[0]):
         return match[0]
-    if not match[1] and not match[0].startswith(" ") and match.start():
+    if not match[1] and match.string[match.start() - 1 : match.start()].isalnum():
         return match[0]  # a function's name, such as main()
     pieces = _CLAUSE.split(match[1])
     kept = ""
@@ -44,31 +42,36 @@ def _repair_brackets(match: re.Match[str]) -> str:
         if clause := _repair_clause(clause):
             kept += (separator if kept else "") + clause
     kept = kept.strip().lstrip(": ")
-    return f"{' ' if match[0].startswith(' ') else ''}({kept})" if kept else ""
+    return f"({kept})" if kept else ""
 
 
-def repair_brackets(line: str) -> str:
+def repair_brackets(text: str) -> str:
     for _ in range(3):  # an emptied bracket may empty the one around it
-        if not _NEEDS_REPAIR.search(line):
+        if not _NEEDS_REPAIR.search(text):
             break
-        before, line = line, _BRACKETS.sub(_repair_brackets, line)
-        line = _OPENING_PUNCTUATION.sub("(", line)
-        if line == before:
+        before, text = text, _BRACKETS.sub(_repair_brackets, text)
+        text = _OPENING_PUNCTUATION.sub("(", text)
+        if text == before:
             break
-    return line
+    return text
 
 
-def finish(line: str) -> str:
-    """Plain text, from a line whose markup is gone and whose brackets are repaired."""
-    for stray in ("[[", "]]", "{{", "}}"):
-        line = line.replace(stray, "")
-    if not line.isascii():
-        line = _INVISIBLE.sub("", line)
-    line = reveal(line)
-    # Splitting every line into words would be the slowest step of all.
-    line = line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
-    return _NEEDLESS_COMMA.sub("", _BEFORE_PUNCTUATION.sub("", line))
+def finish(text: str) -> str:
+    """Plain text, from lines whose markup is gone and whose brackets are repaired.
+
+    This sees every character of every article, and `in` is far faster than a regular expression.
+    """
+    for stray in "[]{}":
+        if stray in text:
+            text = text.replace(stray * 2, "")
+    text = reveal(text)
+    while "  " in text:
+        text = text.replace("  ", " ")
+    if any(pair in text for pair in (" ,", " .", " ;", " :", " !", " ?", ",,", ",.", ",;")):
+        text = _NEEDLESS_COMMA.sub("", _BEFORE_PUNCTUATION.sub("", text))
+    return text.strip()
 
 
-def plain(line: str) -> str:
-    return finish(repair_brackets(drop_emphasis(line)))
+def plain(text: str) -> str:
+    """The same for lines that still have emphasis and brackets to repair."""
+    return finish(repair_brackets(drop_emphasis(text)))

@@ -2,48 +2,43 @@
 
 import re
 
-from ledesmith.tables import Row
+from ledesmith.tables import Row, chunks
 from ledesmith.wiki import markup, tidy
 from ledesmith.wiki.expand import Expander
-from ledesmith.wiki.markup import GAP
-from ledesmith.wiki.tidy import DROPPED
+from ledesmith.wiki.markup import DROPPED, GAP
 
-_CATEGORY = re.compile(r"\[\[\s*+[Cc]ategory\s*+:([^\[\]|\n]++)")
-_HEADING = re.compile(r"(={1,6})(.{1,400}?)(={1,6})")
 _BLANK = f" \t\r{GAP}{DROPPED}"
+_BULLETS = f"*#:;{_BLANK}"
+_CATEGORY = re.compile(r"\[\[\s*+[Cc]ategory\s*+:([^\[\]|\n]++)")
+_HEADING = re.compile(rf"\n(={{1,6}})(.{{1,400}}?)(={{1,6}})[{_BLANK}]*+(?=\n)")
+_WORD = re.compile(r"[^\W_]")
 _GAP_IN_SENTENCE = re.compile(rf"(?<=[\w,$£€])[ \"(]{{0,3}}{GAP}|{GAP}(?=,? ?[a-z])")
 
 
-def _text(lines: list[str]) -> str:
+def _text(wikitext: str) -> str:
     """Paragraphs, with a blank line between them and each list item on a line of its own."""
-    blocks: list[list[str]] = [[]]
-    after_item = False
-    for raw in lines:
+    parts, separator = [], ""
+    for raw in wikitext.split("\n"):
         line = raw.strip(_BLANK)
         # Rows are left over where a template opened their table.
         if not line or line.startswith(("|", "!", "----")):
-            # A line that held only a template does not end a paragraph.
-            if not raw.strip() and blocks[-1]:
-                blocks.append([])
-            continue
-        is_item = line[0] in "*#:;"
-        if is_item or after_item or not blocks[-1]:
-            blocks[-1].append(raw.lstrip("*#:;" + _BLANK) if is_item else raw)
+            if not raw.strip():  # a line that held only a template does not end a paragraph
+                separator = "\n\f\n"  # two line ends in a row may yet come from an emptied item
+        elif line[0] in "*#:;":
+            parts.append(("\n" if separator == " " else separator) + raw.lstrip(_BULLETS))
+            separator = "\n"
         else:
-            blocks[-1][-1] += " " + raw
-        after_item = is_item
-    cleaned = ("\n".join(filter(_has_words, map(tidy.plain, block))) for block in blocks)
-    return "\n\n".join(filter(None, cleaned))
+            parts.append(separator + raw)
+            separator = " "
+    blocks = (block.split("\n") for block in tidy.plain("".join(parts)).split("\f"))
+    kept = ("\n".join([line.strip() for line in block if _WORD.search(line)]) for block in blocks)
+    return "\n\n".join(filter(None, kept))
 
 
-def _has_words(line: str) -> bool:
-    return any(map(str.isalnum, line))
-
-
-def _holes(lines: list[str]) -> list[str]:
+def _holes(wikitext: str) -> list[str]:
     """The words around each place where a sentence has lost something that we cannot render."""
     found = []
-    for line in lines:
+    for line in wikitext.split("\n"):
         if GAP in line:
             line = tidy.repair_brackets(markup.drop_emphasis(line))
             for gap in _GAP_IN_SENTENCE.finditer(line):
@@ -57,21 +52,16 @@ def _holes(lines: list[str]) -> list[str]:
 
 def clean(wikitext: str, today: tuple[int, int, int] | None = None) -> Row:
     """The columns of `articles` that come from the text. Raises `BadPage`."""
-    text = markup.drop_opaque(wikitext.replace("\r\n", "\n"))
+    text = markup.drop_opaque(wikitext)
     categories = [" ".join(name.replace("_", " ").split()) for name in _CATEGORY.findall(text)]
     expander = Expander(today)
     text = markup.drop_tags(markup.flatten_links(expander.expand(markup.drop_tables(text))))
-    lead: list[str] = []
-    parts: list[tuple[str, int, list[str]]] = []
-    for line in text.split("\n"):
-        if line.startswith("=") and (heading := _HEADING.fullmatch(line.rstrip(_BLANK))):
-            parts.append((tidy.plain(heading[2]), min(len(heading[1]), len(heading[3])), []))
-        else:
-            (parts[-1][2] if parts else lead).append(line)
+    lead, *rest = _HEADING.split(f"\n{text}\n")
     return {
         "lead": _text(lead),
         "sections": [
-            {"label": label, "level": level, "text": _text(lines)} for label, level, lines in parts
+            {"label": tidy.plain(label), "level": min(len(left), len(right)), "text": _text(body)}
+            for left, label, right, body in chunks(rest, 4)
         ],
         "categories": list(dict.fromkeys(map(markup.reveal, categories))),
         "infobox": expander.infobox,
