@@ -68,7 +68,7 @@ SYSTEMS = {
     "lead": System("lead", "The source's first sentences.", Lead, extractive=True),
     "oracle": System(
         "oracle",
-        "The source sentences that best match the reference.",
+        "The source sentences that best match the reference; a generator can do better.",
         Oracle,
         upper_bound=True,
         extractive=True,
@@ -87,7 +87,7 @@ SYSTEMS = {
     ),
     "twag": System(
         "twag",
-        "A topic-guided pointer-generator, trained from scratch (Zhu et al. 2021).",
+        "A topic-guided pointer-generator, trained from scratch (ACL 2021).",
         TwagDecoding,
         TwagModel,
         needs=("topics",),

@@ -1,4 +1,4 @@
-"""TWAG's generator (Zhu et al., ACL 2021), batched over examples, topics and sentences.
+"""TWAG's generator (ACL 2021), batched over examples, topics and sentences.
 
 g_k, U_k = BiGRU(the text of topic k)                         topic encoder
 h_t = GRU(h_{t-1}, e_{t-1}),  q_t = softmax(linear(h_t))      topic predictor, e_0 = 0

@@ -4,10 +4,12 @@ python -m ledesmith.workflow.worker JOB --log FILE [--threads N] [--gpus N] [NAM
 """
 
 import argparse
+import ctypes
 import importlib
 import json
 import logging
 import os
+import platform
 import sys
 import typing
 from collections.abc import Callable, Iterator
@@ -44,7 +46,7 @@ def _log_to(path: Path) -> None:
     log.setLevel(logging.INFO)
 
 
-def _limit_resources(threads: int, gpus: int) -> None:
+def _limit_resources(threads: int, gpus: int | None) -> None:
     """Set before any numerical library is imported."""
     for name in ("OMP", "MKL", "OPENBLAS", "RAYON"):
         os.environ[f"{name}_NUM_THREADS"] = str(threads)
@@ -53,6 +55,15 @@ def _limit_resources(threads: int, gpus: int) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     if not gpus:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each step's tensors back to the system, and the page faults slow training."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(trim_threshold, 1 << 30)
+        mallopt(mmap_threshold, 32 << 20)
 
 
 @contextmanager
@@ -110,12 +121,14 @@ def main() -> int:
     parser.add_argument("outputs", nargs="+")
     parser.add_argument("--log", type=Path, required=True)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--gpus", type=int, default=0)
+    parser.add_argument("--gpus", type=int)
     options = parser.parse_intermixed_args()
     _log_to(options.log)
     # More threads than cores would slow torch many times over.
     threads = min(options.threads, usable_cores())
     _limit_resources(threads, options.gpus)
+    if options.gpus is not None:  # a job that runs a model
+        _keep_freed_memory()
     try:
         _run(options.job, dict(output.split("=", 1) for output in options.outputs), threads)
     except KeyboardInterrupt:
