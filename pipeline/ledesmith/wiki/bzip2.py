@@ -7,6 +7,7 @@ marks in its range and wraps each block as a stream of its own, whose checksum i
 import bz2
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -105,8 +106,13 @@ def _as_stream(file: IO[bytes], start: int, count: int) -> bytes:
 def decompress(path: Path, batch: list[Block]) -> bytes:
     """lbzip2 gives the same bytes faster, where it is installed. It cannot place a fault."""
     if len(batch) > 1 and (program := shutil.which("lbzip2")):
-        streams = b"".join(block.stream for block in batch)
-        done = subprocess.run([program, "-dn1"], input=streams, capture_output=True, check=False)
+        # With a pipe at both ends, Python would move the data 4 KB at a time.
+        with tempfile.TemporaryFile() as streams:
+            streams.writelines(block.stream for block in batch)
+            streams.seek(0)
+            done = subprocess.run(
+                [program, "-dn1"], stdin=streams, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
         if done.returncode == 0:
             return done.stdout
     parts = []

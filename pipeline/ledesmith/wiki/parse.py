@@ -207,7 +207,7 @@ def parse_dump(
     rejects = articles.with_suffix(".rejects.parquet")
     # A few shards a process even out the load, unless each would have to read from the top.
     size = sum(file.stat().st_size for file in files)
-    each = min(8, 1 + size // (jobs << 21)) if all(map(is_seekable, files)) else 1
+    each = min(8, 1 + size // (jobs << 26)) if all(map(is_seekable, files)) else 1
     shards = jobs * each
     with tempfile.TemporaryDirectory(dir=articles.parent, prefix=".parse-") as folder:
         parts = [Path(folder, f"{shard}.parquet") for shard in range(shards)]
