@@ -1,4 +1,4 @@
-"""Time and peak memory of each data stage, on a dump and a pairs corpus, and on ten times each.
+"""Peak memory of each data stage, on a dump and a pairs corpus, and on ten times each.
 
 python benchmarks/memory.py DUMP.xml.bz2 PAIRS.jsonl.gz
 """
@@ -7,11 +7,13 @@ import argparse
 import shlex
 import shutil
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
+from itertools import chain
 from pathlib import Path
 
-from harness import Cost, measure, print_table, read_pages, write_dump
+from harness import measure, print_table, read_pages, write_dump
 from ledesmith.workflow.experiment import Experiment
 from ledesmith.workflow.plan import WORKER, Plan
 
@@ -23,8 +25,8 @@ JOBS = {
     ("label_paragraphs", "wiki"): "paragraphs=results/wiki/paragraphs.parquet",
     ("make_examples", "wiki"): "examples=results/wiki/examples.parquet",
     ("build_index", "wiki"): "index=results/wiki/index",
-    ("retrieve_templates", "wiki"): "templates=results/wiki/templates.parquet",
     ("make_examples", "pairs"): "examples=results/pairs/examples.parquet",
+    ("retrieve_templates", "wiki"): "templates=results/wiki/templates.parquet",
 }
 CONFIG = {
     "datasets": {
@@ -42,17 +44,16 @@ def make_inputs(dump: Path, pairs: Path, copies: int, folder: Path) -> None:
         shutil.copyfile(pairs, folder / "pairs" / f"{copy}-{pairs.name}")
 
 
-def costs(dump: Path, pairs: Path, copies: int) -> list[Cost]:
+def peaks(dump: Path, pairs: Path, copies: int) -> Iterator[float]:
     with tempfile.TemporaryDirectory() as name, chdir(name):
         # In another process: a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(make_inputs, dump, pairs, copies, Path(name)).result()
-        plan, found = Plan(Experiment(CONFIG, "benchmark")), []
+        plan = Plan(Experiment(CONFIG, "benchmark"))
         for (rule, dataset), outputs in JOBS.items():
             wildcards = {"dataset": dataset} | ({"shard": "0"} if rule == "parse_shard" else {})
             job = plan.job(rule)(wildcards)
-            found.append(measure([*shlex.split(WORKER), job, "--log", "log", *outputs.split()]))
-        return found
+            yield measure([*shlex.split(WORKER), job, "--log", "log", *outputs.split()]).peak_mib
 
 
 def main() -> None:
@@ -60,12 +61,14 @@ def main() -> None:
     parser.add_argument("dump", type=Path)
     parser.add_argument("pairs", type=Path)
     options = parser.parse_args()
-    runs = [costs(options.dump.resolve(), options.pairs.resolve(), copies) for copies in (1, 10)]
-    rows = [["job", "seconds", "seconds ×10", "MiB", "MiB ×10"]]
-    for (rule, dataset), small, large in zip(JOBS, *runs, strict=True):
-        figures = small.seconds, large.seconds, small.peak_mib, large.peak_mib
-        rows.append([f"`{rule}`, {dataset}", *(f"{figure:.0f}" for figure in figures)])
-    print_table(rows)
+    inputs = options.dump.resolve(), options.pairs.resolve()
+    rows = (
+        [f"`{rule}`, {dataset}", f"{small:.0f}", f"{large:.0f}"]
+        for (rule, dataset), small, large in zip(
+            JOBS, list(peaks(*inputs, 1)), peaks(*inputs, 10), strict=True
+        )
+    )
+    print_table(chain([["job", "MiB", "MiB at ten times the input"]], rows))
 
 
 if __name__ == "__main__":
