@@ -144,7 +144,7 @@ def trained(folder, paragraphs, encoder, settings=QUICK):
     return folder / "d"
 
 
-def test_the_detector_learns_and_labels_every_paragraph(tmp_path, articles, encoder):
+def test_the_detector_learns_and_labels_every_paragraph(tmp_path, articles, encoder, caplog):
     label(tmp_path, articles=articles)
     detector = trained(tmp_path, tmp_path / "paragraphs", encoder)
     sections = [text.split("\n")[0] for text in film(999)[1].split("==\n")[1:4]]
@@ -159,6 +159,14 @@ def test_the_detector_learns_and_labels_every_paragraph(tmp_path, articles, enco
     assert [(row["position"], row["topic"]) for row in rows(tmp_path / "t")] == list(
         enumerate(["plot", "production", "reception", "NOISE", "facts"])
     )
+    assert "are NOISE" not in caplog.text
+    detect_topics(
+        examples=tmp_path / "examples",
+        detector=detector,
+        noise_patterns=["."],
+        topics=tmp_path / "t",
+    )
+    assert "4 of 5 paragraphs are NOISE" in caplog.text
 
 
 def test_held_out_paragraphs_do_not_change_the_detectors_weights(tmp_path, articles, encoder):

@@ -1,5 +1,6 @@
 """The detect stage: a topic for every source paragraph."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,6 +10,8 @@ from ledesmith.progress import progress
 from ledesmith.tables import FACTS, NOISE, Row
 from ledesmith.topics.detector import TopicDetector
 from ledesmith.topics.noise import matcher
+
+log = logging.getLogger(__name__)
 
 
 def _label(
@@ -43,3 +46,11 @@ def detect_topics(
                 table.add(row)
         order = [FACTS, *(topic for topic in model.topics if topic != NOISE)]
         table.notes.update(order=order, sizes=sizes)
+    if sizes[NOISE] > sizes.total() / 2:
+        log.warning(
+            "%s: %d of %d paragraphs are NOISE, which systems leave out; check the detector and "
+            "`noise.patterns`",
+            topics,
+            sizes[NOISE],
+            sizes.total(),
+        )
