@@ -130,10 +130,9 @@ def _find_header(path: Path, lines: list[str], columns: Columns) -> tuple[int, s
     ]
     if not candidates:
         raise UserError(f"{path}: the file is empty; export it again")
-    best = min(
+    return min(
         candidates, key=lambda c: (len(_lacking(_roles(c[2], columns), columns)), len(c[2]) < 2)
     )
-    return best
 
 
 def _has_quoting(lines: list[str], delimiter: str) -> bool:

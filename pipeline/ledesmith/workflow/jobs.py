@@ -12,6 +12,20 @@ from ledesmith.retrieve.java import find_java
 from ledesmith.workflow.experiment import Experiment
 from ledesmith.workflow.inputs import Inputs, folder_name, inspect, is_url
 
+_OUTPUTS = {
+    "gather_articles": "articles.parquet",
+    "count_labels": "labels.parquet",
+    "label_paragraphs": "paragraphs.parquet",
+    "make_examples": "examples.parquet",
+    "train_detector": "detector",
+    "detect_topics": "topics.parquet",
+    "build_index": "index",
+    "retrieve_templates": "templates.parquet",
+    "train_system": "model",
+    "decode_system": "predictions.parquet",
+    "score_system": "scores.parquet",
+}
+
 
 @dataclass
 class Job:
@@ -59,8 +73,8 @@ class Jobs:
                 break
         return "/".join(base)
 
-    def path(self, rule: str, name: str, dataset: str, system: str | None = None) -> str:
-        return f"results/{self.owner(rule, dataset, system)}/{name}"
+    def path(self, rule: str, dataset: str, system: str | None = None) -> str:
+        return f"results/{self.owner(rule, dataset, system)}/{_OUTPUTS[rule]}"
 
     def topic_method(self, dataset: str) -> str:
         settings = self.datasets[dataset]
@@ -125,7 +139,7 @@ class Jobs:
         )
 
     def articles(self, dataset: str) -> str:
-        return self.path("gather_articles", "articles.parquet", dataset)
+        return self.path("gather_articles", dataset)
 
     def make_examples(self, dataset: str) -> Job:
         settings, outside = self.datasets[dataset], self.outside[dataset]
@@ -138,7 +152,7 @@ class Jobs:
         return Job("corpus.examples.from_corpus", 1, shared | own, stamp=outside.stamps["corpus"])
 
     def examples(self, dataset: str) -> str:
-        return self.path("make_examples", "examples.parquet", dataset)
+        return self.path("make_examples", dataset)
 
     def _labelled_text(self, dataset: str) -> Job:
         outside = self.outside[dataset]
@@ -170,7 +184,7 @@ class Jobs:
             "topics.paragraphs.label_paragraphs",
             1,
             {"noise": self.datasets[dataset].noise.model_dump()},
-            {"labels": self.path("count_labels", "labels.parquet", dataset)},
+            {"labels": self.path("count_labels", dataset)},
             self.outside[dataset].stamps["web_text"],
         ) | self._labelled_text(dataset)
 
@@ -188,7 +202,7 @@ class Jobs:
             "topics.detector.train_detector",
             1,
             {"settings": settings.detector.model_dump(exclude={"borrow"})},
-            {"paragraphs": self.path("label_paragraphs", "paragraphs.parquet", dataset)},
+            {"paragraphs": self.path("label_paragraphs", dataset)},
         )
         return job | self._model("encoder", settings.detector.model)
 
@@ -196,7 +210,7 @@ class Jobs:
         lender = dataset
         for _ in self.datasets:
             if self.topic_method(lender) != "borrowed":
-                return self.path("train_detector", "detector", lender)
+                return self.path("train_detector", lender)
             lender = str(self.datasets[lender].detector.borrow)
         raise UserError(
             f"{self.experiment.source}: datasets.{dataset}.detector.borrow: leads back to itself; "
@@ -223,16 +237,14 @@ class Jobs:
             {"settings": self.datasets[dataset].retrieval.model_dump(exclude={"engine"})},
             {
                 "examples": self.examples(dataset),
-                "index": self.path("build_index", "index", dataset),
+                "index": self.path("build_index", dataset),
             },
         )
 
     def tables_for(self, dataset: str, system: str) -> dict[str, str]:
         makers = {"topics": "detect_topics", "templates": "retrieve_templates"}
         needs = self.variants[system].system.needs
-        needed: dict[str, str] = {
-            name: self.path(makers[name], f"{name}.parquet", dataset) for name in needs
-        }
+        needed: dict[str, str] = {name: self.path(makers[name], dataset) for name in needs}
         return {"examples": self.examples(dataset), **needed}
 
     def train_system(self, dataset: str, system: str) -> Job:
@@ -245,7 +257,7 @@ class Jobs:
 
     def model(self, dataset: str, system: str) -> str | None:
         is_trained = self.variants[system].system.training is not None
-        return self.path("train_system", "model", dataset, system) if is_trained else None
+        return self.path("train_system", dataset, system) if is_trained else None
 
     def decode_system(self, dataset: str, system: str) -> Job:
         variant = self.variants[system]
@@ -256,7 +268,7 @@ class Jobs:
         return Job("systems.stages.decode_system", variant.system.decode_version, arguments, inputs)
 
     def predictions(self, dataset: str, system: str) -> str:
-        return self.path("decode_system", "predictions.parquet", dataset, system)
+        return self.path("decode_system", dataset, system)
 
     def score_system(self, dataset: str, system: str) -> Job:
         inputs = {
@@ -270,4 +282,4 @@ class Jobs:
         return job | self._model("entity_model", name)
 
     def scores(self, dataset: str, system: str) -> str:
-        return self.path("score_system", "scores.parquet", dataset, system)
+        return self.path("score_system", dataset, system)

@@ -19,16 +19,6 @@ from ledesmith.workflow.stages import STAGES
 WORKER = f"{shlex.quote(sys.executable)} -m ledesmith.workflow.worker"
 SCORES, REPORT, SUMMARY = "results/scores.csv", "results/report.html", "work/summary.txt"
 
-_OUTPUTS = {
-    "labels": "labels.parquet",
-    "paragraphs": "paragraphs.parquet",
-    "parse": "articles.parquet",
-    "examples": "examples.parquet",
-    "detect": "topics.parquet",
-    "index": "index",
-    "retrieve": "templates.parquet",
-}
-
 Wildcards = Mapping[str, str]
 
 
@@ -59,11 +49,7 @@ class Plan(Jobs):
         return [(name, system) for name, d in self.datasets.items() for system in d.systems]
 
     def _target(self, stage: str) -> Iterator[str]:
-        rule = STAGES[stage][-1]
-        if stage in _OUTPUTS:
-            datasets = (name for name in self.datasets if self.applies(rule, name))
-            yield from (self.path(rule, _OUTPUTS[stage], name) for name in datasets)
-        elif stage == "detector":
+        if stage == "detector":
             yield from map(self.detector, self.datasets)
         elif stage == "train":
             yield from filter(None, (self.model(*run) for run in self._runs()))
@@ -71,8 +57,11 @@ class Plan(Jobs):
             yield from (self.predictions(*run) for run in self._runs())
         elif stage == "score":
             yield from (*(self.scores(*run) for run in self._runs()), SCORES)
-        else:
+        elif stage == "report":
             yield REPORT
+        else:
+            rule = STAGES[stage][-1]
+            yield from (self.path(rule, name) for name in self.datasets if self.applies(rule, name))
 
     def gather_scores(self) -> Job:
         runs = [{"dataset": d, "system": s, "scores": self.scores(d, s)} for d, s in self._runs()]
