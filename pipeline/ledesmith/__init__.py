@@ -1,9 +1,13 @@
 """Ledesmith: from a corpus to trained summarisers and an honest report on them."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["load"]
+if TYPE_CHECKING:
+    from ledesmith.summarizer.abstract import Abstract
+
+__all__ = ["load", "summarize"]
 
 
 def load(model_dir: str | Path) -> Any:
@@ -11,3 +15,39 @@ def load(model_dir: str | Path) -> Any:
     from ledesmith.systems import stages
 
     return stages.load(model_dir)
+
+
+def summarize(
+    *paths: str | Path | Iterable[str | Path],
+    texts: str | Sequence[str] = (),
+    title: str | None = None,
+    domain: str | Path | None = None,
+    query: str | None = None,
+    topics: str | Sequence[str] = (),
+    without_topics: str | Sequence[str] = (),
+    words: int = 100,
+    keep_all: bool = False,
+    model: str | Path | None = None,
+    encoder: str | Path | None = None,
+    checker: str | Path | None = None,
+) -> "Abstract":
+    """A cited abstract of files, folders and `texts`, as `ledesmith summarize` writes it.
+
+    The arguments are that command's options. Warnings go to the `ledesmith` logger, and bad input
+    raises `ledesmith.errors.UserError`. The models stay loaded for the next call.
+    """
+    from ledesmith.summarizer.engine import summarizer_for
+
+    def listed(value: Any) -> list[Any]:
+        return [value] if isinstance(value, str | Path) else list(value)
+
+    return summarizer_for(domain, model, encoder, checker)(
+        [path for group in paths for path in listed(group)],
+        texts=listed(texts),
+        title=title,
+        query=query,
+        topics=listed(topics),
+        without_topics=listed(without_topics),
+        words=words,
+        keep_all=keep_all,
+    )

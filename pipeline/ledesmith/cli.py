@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ledesmith.errors import UserError
 from ledesmith.files import usable_cores
@@ -15,6 +16,10 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
     return int(text)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -49,7 +54,50 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SHARE",
         help="the share of pages, from 0 to 1, that may be unreadable",
     )
+    _add_summarize(commands)
     return parser
+
+
+def _add_summarize(commands: Any) -> None:
+    command = commands.add_parser(
+        "summarize",
+        help="write a short, cited abstract of your documents",
+        description="Write a short abstract of documents, with a citation for every sentence.",
+    )
+    add = command.add_argument
+    add(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="text, Markdown, HTML, PDF, DOCX or JSON Lines files, or folders; - is standard input",
+    )
+    add("--title", help="the subject's name (default: guessed)")
+    add("--domain", help="animal, company, film, general, paper, person, sports-match or a YAML file")
+    add("--query", help="what to focus on")
+    topics: dict[str, Any] = {"action": "extend", "type": _names, "metavar": "A,B"}
+    add("--topics", help="keep only these topics", **topics)
+    add("--without-topics", help="leave out these topics", **topics)
+    add("--words", type=_positive, metavar="N", help="the most words (default: 100)")
+    add("--each", action="store_true", help="write one abstract for each subfolder")
+    add("--keep-all", action="store_true", help="keep files that seem to be off the subject")
+    add("--format", choices=("text", "markdown", "wikitext", "json"), default="text")
+    add("--json", dest="format", action="store_const", const="json", help="as --format json")
+    add("--model", help="a folder that the pipeline trained, or a hub summariser")
+    add("--encoder", help="the sentence encoder: a hub name or a folder")
+    add("--checker", help="the entailment model that checks what --model writes")
+
+
+def _summarize(options: argparse.Namespace) -> int:
+    from ledesmith.summarizer import command
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    log = logging.getLogger("ledesmith")
+    log.addHandler(handler)
+    try:
+        return command.run(options)
+    finally:
+        log.removeHandler(handler)
 
 
 def _parse(options: argparse.Namespace) -> None:
@@ -77,6 +125,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from ledesmith.workflow.launcher import run
 
             run(rest, options.redo)
+        elif options.command == "summarize":
+            # Paths may stand on both sides of an option.
+            if unknown := [word for word in rest if word.startswith("-") and word != "-"]:
+                parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+            options.paths += rest
+            return _summarize(options)
         else:
             _parse(parser.parse_args(arguments))
     except (UserError, OSError) as error:

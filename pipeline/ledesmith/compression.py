@@ -31,6 +31,10 @@ def compression_of(path: Path) -> str | None:
     for magic, name in _UNSUPPORTED.items():
         if head.startswith(magic):
             raise UserError(f"{path}: is a {name} file; unpack it, or save it as plain text")
+    return compression_in(head)
+
+
+def compression_in(head: bytes) -> str | None:
     return next((name for magic, name in _MAGIC.items() if head.startswith(magic)), None)
 
 

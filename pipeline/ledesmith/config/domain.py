@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import model_validator
+from pydantic import PositiveInt, model_validator
 
 from ledesmith.config.schema import Settings, validate
 from ledesmith.config.settings import Pattern
@@ -43,10 +43,40 @@ class Pages(Settings):
     unless: list[Pattern] = []
 
 
+class Fact(Settings):
+    says: str = "{}"  # with the pattern's first group for {}
+    patterns: list[Pattern]
+    several: PositiveInt = 1
+    unless_earlier: Pattern | None = None
+
+
+class Abstract(Settings):
+    """What an extract needs to know of a domain's wording. docs/domains.md explains each key."""
+
+    noun: str = "subject"
+    kinds: list[str] = []
+    kind_patterns: list[Pattern] = []
+    one_word_kinds: list[str] = []
+    rivals: list[Pattern] = []
+    synonyms: dict[str, str] = {}
+    words: dict[str, list[str]] = {}
+    before: list[Fact] = []
+    after: list[Fact] = []
+    past: list[Pattern] = []
+    cues: list[Pattern] = []
+    examples: dict[str, list[str]] = {}
+    story: str | None = None
+    person: bool = False
+    binomial: bool = False
+    trade_name: bool = False
+    authors: bool = False
+
+
 class Domain(Settings):
     pages: Pages = Pages()
     topics: dict[str, Topic] = {}  # in the order in which an abstract usually takes them
     drop: list[str] = []
+    abstract: Abstract = Abstract()
 
     @model_validator(mode="after")
     def _one_topic_a_label(self) -> Self:
@@ -68,9 +98,13 @@ class Domain(Settings):
         return (set(DROPPED_LABELS) - set(self.topic_by_label())) | set(map(label_key, self.drop))
 
 
+def built_in_domains() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUILT_IN.glob("*.yaml"))}
+
+
 def load_domain(name: str) -> Domain:
     """A built-in domain by name, or the user's own by path."""
-    built_in = {path.stem: path for path in BUILT_IN.glob("*.yaml")}
+    built_in = built_in_domains()
     path = built_in.get(name) or Path(name).expanduser()
     if not path.is_file():
         raise UserError(

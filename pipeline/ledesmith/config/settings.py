@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, Posit
 from ledesmith.config.schema import Settings
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+FAST_ENCODER = "Xenova/all-MiniLM-L6-v2"  # the same model, in 8-bit ONNX
+CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 def _compiles(pattern: str) -> str:
@@ -88,6 +90,21 @@ class Detector(Training):
     learning_rate: PositiveFloat = 1e-4
     max_paragraphs: PositiveInt | None = 10_000
     borrow: str | None = None
+
+
+class FineTuning(Training):
+    model: str = "facebook/bart-base"
+    fine_tune: bool = True
+    prefix: str = ""
+    source_tokens: Annotated[int, Field(ge=32)] = 192
+    target_tokens: Annotated[int, Field(ge=8)] = 96
+    epochs: PositiveInt = 1
+    batch_size: PositiveInt = 8
+    learning_rate: PositiveFloat = 1e-4
+    clip_norm: PositiveFloat = 1.0
+    label_smoothing: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    dropout: bool = False
+    freeze_embeddings: bool = True
 
 
 class Search(Settings):

@@ -1,13 +1,18 @@
 """Padding, and grouping examples of like length so that little of it is needed."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ledesmith.tables import chunks
+
+T = TypeVar("T")
+U = TypeVar("U")
 Batch = dict[str, Tensor]
 Ids = Sequence[int] | NDArray[np.int32]
 
@@ -24,6 +29,17 @@ def pad(rows: Sequence[Ids], value: int = 0) -> Tensor:
 def sorted_batches(lengths: Sequence[int], size: int) -> list[list[int]]:
     order = sorted(range(len(lengths)), key=lengths.__getitem__)
     return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def in_sorted_batches(
+    work: Callable[[list[T]], list[U]], items: Iterable[T], size: int, length: Callable[[T], int]
+) -> Iterator[U]:
+    """A result for each of a stream of items, in order, though `work` sees them by length."""
+    for chunk in chunks(items, 16 * size):
+        results: dict[int, U] = {}
+        for batch in sorted_batches(list(map(length, chunk)), size):
+            results.update(zip(batch, work([chunk[index] for index in batch]), strict=True))
+        yield from (results[index] for index in range(len(chunk)))
 
 
 def bucketed_batches(lengths: Sequence[int], size: int, seed: str) -> list[list[int]]:

@@ -15,6 +15,10 @@ def write_card(folder: Path, **card: Any) -> None:
     write_json(folder / _CARD, {"format": FORMAT, **card})
 
 
+def has_card(folder: Path) -> bool:
+    return (folder / _CARD).is_file()
+
+
 def read_card(folder: Path) -> dict[str, Any]:
     try:
         card = read_json(folder / _CARD)

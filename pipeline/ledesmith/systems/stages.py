@@ -1,11 +1,12 @@
 """The train and decode stages, which are the same for every system."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ledesmith import tables
+from ledesmith.config.domain import Domain
 from ledesmith.config.schema import validate
 from ledesmith.errors import UserError
 from ledesmith.files import atomic
@@ -22,6 +23,8 @@ class Corpus:
     examples: Path
     topics: Path | None = None
     templates: Path | None = None
+    domain: Domain | None = None
+    models: dict[str, Path] = field(default_factory=dict)  # by the setting that names each
 
     @property
     def topic_order(self) -> list[str]:
@@ -41,8 +44,8 @@ class Corpus:
         rows = tables.read(self.examples)
         for name, path in (("topics", self.topics), ("templates", self.templates)):
             rows = tables.attach(rows, name, path) if path else rows
-        order = self.topic_order
-        return (row | {"topic_order": order} for row in rows if row["split"] == split)
+        shared = {"topic_order": self.topic_order, "domain": self.domain}
+        return (row | shared for row in rows if row["split"] == split)
 
 
 def load(folder: Path | str) -> Any:
@@ -61,8 +64,10 @@ def train_system(
     model: Path,
     topics: Path | None = None,
     templates: Path | None = None,
+    domain: Domain | None = None,
+    models: dict[str, Path] | None = None,
 ) -> None:
-    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates)
+    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates, domain, models or {})
     assert entry.training is not None
     corpus.require("train")
     with atomic(model) as draft:
@@ -82,12 +87,15 @@ def decode_system(
     model: Path | None = None,
     topics: Path | None = None,
     templates: Path | None = None,
+    domain: Domain | None = None,
+    models: dict[str, Path] | None = None,
 ) -> None:
-    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates)
+    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates, domain, models or {})
     corpus.require("test")
     test = corpus.read("test")
     if not entry.upper_bound:
         test = (example | {"summary": []} for example in test)
     writer = load(model) if model else entry.code()
-    rows = writer.predict(test, validate(entry.decoding, settings, system))
+    fetched = {key: str(folder) for key, folder in corpus.models.items()}
+    rows = writer.predict(test, validate(entry.decoding, settings | fetched, system))
     tables.write(predictions, tables.PREDICTIONS, progress(rows, system, corpus.size("test")))

@@ -11,9 +11,8 @@ import torch
 from safetensors.torch import load_model, save_model
 from torch import Tensor
 
-from ledesmith import tables
 from ledesmith.files import read_json, write_json
-from ledesmith.nn.batches import Batch, Ids, pad, sorted_batches
+from ledesmith.nn.batches import Batch, Ids, in_sorted_batches, pad
 from ledesmith.nn.device import autocast, pick_device
 from ledesmith.nn.folder import WEIGHTS
 from ledesmith.nn.search import beam_search
@@ -117,14 +116,13 @@ class Twag:
         self, examples: Iterable[Row], settings: TwagDecoding | None = None
     ) -> Iterator[Row]:
         """An example needs `id`, `title`, `paragraphs` and `topics`, a {"topic": …} for each."""
-        size = self.settings.batch_size
-        for chunk in tables.chunks(examples, 16 * size):
-            items = [self.item(example | {"summary": []}) for example in chunk]
-            written: dict[int, Row] = {}
-            for batch in sorted_batches([item.length() for item in items], size):
-                rows = self._write([items[index] for index in batch], settings or TwagDecoding())
-                written.update(zip(batch, rows, strict=True))
-            yield from ({"id": example["id"], **written[i]} for i, example in enumerate(chunk))
+
+        def write(batch: list[tuple[str, Item]]) -> list[Row]:
+            rows = self._write([item for _, item in batch], settings or TwagDecoding())
+            return [{"id": name, **row} for (name, _), row in zip(batch, rows, strict=True)]
+
+        items = ((example["id"], self.item(example | {"summary": []})) for example in examples)
+        return in_sorted_batches(write, items, self.settings.batch_size, lambda i: i[1].length())
 
 
 def _prediction(draft: list[tuple[str, str]], max_overlap: float) -> Row:

@@ -1,4 +1,4 @@
-"""Sentence boundaries, from spaCy."""
+"""Sentence boundaries: from spaCy for corpora, and from rules alone where it is not at hand."""
 
 import re
 from functools import cache, lru_cache
@@ -18,6 +18,10 @@ _ABBREVIATIONS = frozenset(
 # These are also words, unless a number or a gloss follows.
 _ALSO_WORDS = frozenset(("no", "est", "lit", "al", "fig", "col", "op", "ca"))
 _AFTER_ONE = "0123456789'‘"
+_KEEPS_ITS_STOP = re.compile(
+    r"(?:.*[^\w'’])?(?:[A-Za-z]|Ph\.D|Mrs?|Ms|Messrs|Dr|Prof|Rev|Sen|Rep|Gen|Adm|St|Jr|Sr|Inc|Ltd|Co"
+    r"|Corp|Bros|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Calif|Fla|Mass|Mich|Rs|vs)\."
+)
 
 
 @cache
@@ -32,21 +36,11 @@ def load_pipeline(name: str | None) -> Any:
         ) from None
 
 
-class SentenceSplitter:
-    """With no pipeline named, asks spaCy's tokenizer about each possible sentence end.
+class RuleSplitter:
+    """Needs no spaCy, whose import takes seconds and which a GPU node may lack."""
 
-    That is what its sentencizer does, without tokenising the words in between, and without
-    handing a sentence's opening quotation mark to the sentence before.
-    """
-
-    def __init__(self, pipeline: str | None = None) -> None:
-        self._nlp = load_pipeline(pipeline)
-        self._parses = pipeline is not None
-        self._stop_is_own_token = lru_cache(maxsize=1 << 17)(self._ask_tokenizer)
-
-    def _ask_tokenizer(self, word: str) -> bool:
-        with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
-            return bool(self._nlp.tokenizer(word)[-1].is_punct)
+    def _stop_is_own_token(self, word: str) -> bool:
+        return not _KEEPS_ITS_STOP.fullmatch(word)
 
     def _ends_sentence(self, text: str, match: re.Match[str], cased: bool) -> bool:
         following = text[match.end() : match.end() + 3].lstrip("\"'“‘([")[:1]
@@ -65,9 +59,6 @@ class SentenceSplitter:
         return self._stop_is_own_token(word)
 
     def starts(self, text: str) -> list[int]:
-        if self._parses:
-            with self._nlp.memory_zone():
-                return [sentence.start_char for sentence in self._nlp(text).sents] or [0]
         cased = not text.islower()
         ends = (m for m in _CANDIDATE.finditer(text) if self._ends_sentence(text, m, cased))
         return [0, *(match.end() for match in ends)]
@@ -76,6 +67,42 @@ class SentenceSplitter:
         return [sentence for sentence in cut(text, self.starts(text)) if sentence]
 
 
+class SentenceSplitter(RuleSplitter):
+    """With no pipeline named, asks spaCy's tokenizer about each possible sentence end.
+
+    That is what its sentencizer does, without tokenising the words in between, and without
+    handing a sentence's opening quotation mark to the sentence before.
+    """
+
+    def __init__(self, pipeline: str | None = None) -> None:
+        self._nlp = load_pipeline(pipeline)
+        self._parses = pipeline is not None
+        self._ask_once = lru_cache(maxsize=1 << 17)(self._ask_tokenizer)
+
+    def _ask_tokenizer(self, word: str) -> bool:
+        with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
+            return bool(self._nlp.tokenizer(word)[-1].is_punct)
+
+    def _stop_is_own_token(self, word: str) -> bool:
+        return self._ask_once(word)
+
+    def starts(self, text: str) -> list[int]:
+        if not self._parses:
+            return super().starts(text)
+        with self._nlp.memory_zone():
+            return [sentence.start_char for sentence in self._nlp(text).sents] or [0]
+
+
 @cache
 def splitter(pipeline: str | None = None) -> SentenceSplitter:
     return SentenceSplitter(pipeline)
+
+
+def is_finished(sentence: str) -> bool:
+    return sentence.rstrip("\"”'’)]").endswith(tuple(".!?。！？"))
+
+
+def whole_sentences(written: str) -> list[str]:
+    """A model's output as sentences, less a last one that the token limit broke off."""
+    sentences = RuleSplitter().split(written)
+    return sentences[:-1] if len(sentences) > 1 and not is_finished(sentences[-1]) else sentences

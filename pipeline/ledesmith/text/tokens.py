@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable
 
+import Stemmer
+
 _TOKEN = re.compile(
     r"(?:[A-Za-z]\.){2,}|[A-Z]\.(?= [A-Z])"
     r"|(?:Mrs?|Ms|Dr|St|Jr|Sr|Inc|Ltd|Co|Corp|Bros|No|vs)\.(?= )"
     r"|(?<=\w)['’]s\b|\w+(?:(?:[-–/&]|['’](?!s\b)|(?<=\d)[.,:](?=\d))\w+)*|\.\.\.|\S"
 )
+_STEMMER = Stemmer.Stemmer("english")
 _WORD = re.compile(r"[^\W_]+")
 _TITLE_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _JOINS_LEFT = frozenset([*".,;:!?%)]}”’—", "...", "'s", "’s", "n't"])
@@ -58,3 +61,8 @@ def detokenize(tokens: Iterable[str]) -> str:
         text += token if glued or closes else f" {token}"
         glued = opens
     return text
+
+
+def stems(text: str) -> list[str]:
+    """The stems of a text's content words."""
+    return _STEMMER.stemWords(content_words(text))

@@ -22,6 +22,7 @@ from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.sampling import sample
 from ledesmith.tables import Row
 from ledesmith.topics.encoder import Encoder
+from ledesmith.topics.similarity import description
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +121,7 @@ def similarity_detector(
     """A detector with no training: each row of its head is a topic's description."""
     result = TopicDetector(Encoder(encoder, max_tokens), list(topics))
     result.by_similarity = True
-    texts = [f"{', '.join(t.labels[:3]) or name}. {t.description}" for name, t in topics.items()]
+    texts = [description(name, topic) for name, topic in topics.items()]
     with torch.no_grad():
         result.head.weight.copy_(_SHARPNESS * nn.functional.normalize(result.encoder.embed(texts)))
         result.head.bias.zero_()

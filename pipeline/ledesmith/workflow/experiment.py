@@ -10,7 +10,7 @@ from pydantic import create_model
 from ledesmith.config.schema import Settings, merge, validate
 from ledesmith.config.settings import PAPER, Config, Dataset, Shared
 from ledesmith.errors import UserError, suggest
-from ledesmith.systems.registry import SYSTEMS, System
+from ledesmith.systems.registry import SYSTEMS, Need, System
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
 _TAKEN = (
@@ -44,6 +44,12 @@ class Variant:
     @property
     def system(self) -> System:
         return SYSTEMS[self.kind]
+
+    @property
+    def needs(self) -> list[Need]:
+        settings = self.training | self.decoding
+        wanted = [need for need, test in self.system.needs_if.items() if test(settings)]
+        return [*self.system.needs, *wanted]
 
 
 class Experiment:

@@ -171,7 +171,7 @@ class Jobs:
 
     def count_labels(self, dataset: str) -> Job:
         settings = self.datasets[dataset]
-        domain = self.outside[dataset].domain.model_dump()
+        domain = self.outside[dataset].domain.model_dump(exclude={"abstract"})
         arguments = {"domain": domain, "count": settings.labels, "topic_count": None}
         job = Job("topics.labels.count_labels", 1, arguments) | self._labelled_text(dataset)
         if settings.topics == "auto":
@@ -243,17 +243,29 @@ class Jobs:
 
     def tables_for(self, dataset: str, system: str) -> dict[str, str]:
         makers = {"topics": "detect_topics", "templates": "retrieve_templates"}
-        needs = self.variants[system].system.needs
-        needed: dict[str, str] = {name: self.path(makers[name], dataset) for name in needs}
+        needs = self.variants[system].needs
+        needed = {name: self.path(rule, dataset) for name, rule in makers.items() if name in needs}
         return {"examples": self.examples(dataset), **needed}
+
+    def _system(self, dataset: str, system: str, settings: dict[str, Any]) -> Job:
+        """What training and decoding both take: tables, the domain and pretrained models."""
+        variant = self.variants[system]
+        arguments: dict[str, Any] = {"system": variant.kind, "settings": settings}
+        if "domain" in variant.needs:
+            domain = self.outside[dataset].domain
+            arguments["domain"] = domain.model_dump(include={"topics", "abstract"})
+        job = _part(settings=arguments, **self.tables_for(dataset, system))
+        for key in filter(settings.get, variant.system.models):
+            model = self._model(key, settings[key])
+            job.settings.setdefault("models", {}).update(model.settings | model.inputs)
+            job.inputs.setdefault("after", []).extend(model.inputs.values())
+            job.stamp += model.stamp
+        return job
 
     def train_system(self, dataset: str, system: str) -> Job:
         variant = self.variants[system]
-        arguments = {"system": variant.kind, "settings": variant.training}
-        version = variant.system.train_version
-        return Job(
-            "systems.stages.train_system", version, arguments, self.tables_for(dataset, system)
-        )
+        job = Job("systems.stages.train_system", variant.system.train_version)
+        return job | self._system(dataset, system, variant.training)
 
     def model(self, dataset: str, system: str) -> str | None:
         is_trained = self.variants[system].system.training is not None
@@ -261,11 +273,10 @@ class Jobs:
 
     def decode_system(self, dataset: str, system: str) -> Job:
         variant = self.variants[system]
-        arguments = {"system": variant.kind, "settings": variant.decoding}
-        inputs = self.tables_for(dataset, system)
-        if model := self.model(dataset, system):
-            inputs["model"] = model
-        return Job("systems.stages.decode_system", variant.system.decode_version, arguments, inputs)
+        job = Job("systems.stages.decode_system", variant.system.decode_version)
+        job |= self._system(dataset, system, variant.decoding)
+        model = self.model(dataset, system)
+        return job | _part(model=model) if model else job
 
     def predictions(self, dataset: str, system: str) -> str:
         return self.path("decode_system", dataset, system)

@@ -24,3 +24,7 @@ topics:
   reception:
     labels: [Reception, Legacy, Influence, Criticism, Awards, In popular culture, Popular culture, Critical reception]
     description: How it was judged, the honours and criticism it drew, and its influence.
+abstract:
+  kinds: [city, town, village, island, river, lake, mountain, bridge, castle, church, museum, school, university, album, song, band, novel, book, series, ship, festival, library, lighthouse, station, park]
+  cues:
+    - '\b(?:known (?:as|for)|founded|established|built|largest|located|consists of|used (?:to|for|in))\b'

@@ -1,0 +1,90 @@
+"""An abstract, and the formats that it prints in. What a source holds never becomes markup."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ledesmith.errors import UserError, suggest
+from ledesmith.summarizer.document import Citation
+
+FORMATS = ("text", "markdown", "wikitext", "json")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WIKI_MARKUP = re.compile(r"[<>&\[\]{}|]|'(?=')|(?<=')'|~(?=~)|_(?=_)|^[*#:;=!-]|:(?=//)")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    topic: str
+    citations: list[Citation]
+
+
+def _plain(text: str) -> str:
+    """One line, with nothing that a terminal would obey."""
+    return _CONTROL.sub("", " ".join(text.split()))
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]~|$#]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= ))", r"\\\1", _plain(text))
+    return re.sub(r"&(?=#?\w+;|\\#)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _wikitext(text: str) -> str:
+    return _WIKI_MARKUP.sub(lambda match: f"&#{ord(match[0])};", _plain(text))
+
+
+def _reference(citation: Citation, escape: Callable[[str], str]) -> str:
+    return f"{escape(citation.source)}, {citation.place}: “{escape(citation.quote)}”"
+
+
+@dataclass(frozen=True)
+class Abstract:
+    title: str
+    sentences: list[Sentence]
+
+    @property
+    def text(self) -> str:
+        """The prose alone."""
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def render(self, format: str = "text", heading: str = "") -> str:
+        if format not in FORMATS:
+            raise UserError(f"the format '{format}' is unknown; {suggest(format, FORMATS)}")
+        if format == "json":
+            return json.dumps(self.to_dict(), indent=1, ensure_ascii=False)
+        cited = dict.fromkeys(c for sentence in self.sentences for c in sentence.citations)
+        numbers = {citation: number for number, citation in enumerate(cited, 1)}
+        if format == "wikitext":
+            return (f"= {_wikitext(heading)} =\n" if heading else "") + self._wikitext(numbers)
+        escape, mark, item, head = {
+            "text": (_plain, "[{}]", "[{}]", "{}"),
+            "markdown": (_markdown, r"\[{}\]", "{}.", "# {}"),
+        }[format]
+        prose = " ".join(
+            f"{escape(s.text)} {''.join(mark.format(numbers[c]) for c in s.citations)}".strip()
+            for s in self.sentences
+        )
+        sources = (f"{item.format(n)} {_reference(c, escape)}" for c, n in numbers.items())
+        title = head.format(escape(heading or self.title)) if heading or self.title else ""
+        return "\n\n".join(filter(None, [title, prose, "\n".join(sources)]))
+
+    def _wikitext(self, numbers: dict[Citation, int]) -> str:
+        seen: set[Citation] = set()
+
+        def ref(citation: Citation) -> str:
+            tag = f'<ref name="s{numbers[citation]}"'
+            if citation in seen:
+                return f"{tag} />"
+            seen.add(citation)
+            return f"{tag}>{_reference(citation, _wikitext)}</ref>"
+
+        prose = " ".join(_wikitext(s.text) + "".join(map(ref, s.citations)) for s in self.sentences)
+        return f"{prose}\n\n== References ==\n<references />"

@@ -1,0 +1,97 @@
+"""A pile of documents as one example, without boilerplate or copies, and the way back."""
+
+import logging
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from ledesmith.config.domain import label_key
+from ledesmith.extract.sources import Source
+from ledesmith.summarizer.document import Citation, Document, Paragraph
+from ledesmith.tables import Row, chunks
+from ledesmith.text.paragraphs import cut
+from ledesmith.text.sentences import RuleSplitter, is_finished
+from ledesmith.text.tokens import words
+from ledesmith.topics.noise import is_banner, is_boilerplate
+
+log = logging.getLogger(__name__)
+
+_MOST_SENTENCES = 12  # a longer paragraph is cut, as it may run through several topics
+_COPY = 0.8  # the share of a document's word triples that an earlier one has too
+_FOOTNOTE_MARKS = re.compile(r"(?<=[.,;:!?\"”)])(?:\[(?:\d{1,3}|citation needed)\])+")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Sentences that follow each other in one paragraph."""
+
+    document: Document
+    paragraph: Paragraph
+    sentences: tuple[str, ...]
+    spans: tuple[tuple[int, int], ...]  # in the paragraph's text
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+
+def passages_of(document: Document, dropped_labels: Collection[str]) -> Iterator[Passage]:
+    for paragraph in document.paragraphs:
+        if label_key(paragraph.heading) in dropped_labels:
+            continue
+        text = _FOOTNOTE_MARKS.sub(lambda marks: " " * len(marks[0]), paragraph.text)
+        starts = RuleSplitter().starts(text)
+        found = [
+            (" ".join(_UNPRINTABLE.sub("", sentence).split()), (start, start + len(sentence)))
+            for start, sentence in zip(starts, cut(text, starts), strict=True)
+        ]
+        if is_banner([sentence for sentence, _ in found]):
+            continue
+        kept = [item for item in found if words(item[0]) and not is_boilerplate(item[0])]
+        if len(kept) == 1 and len(kept[0][0]) < 30 and not is_finished(kept[0][0]):
+            continue
+        for chunk in chunks(kept, _MOST_SENTENCES):
+            yield Passage(document, paragraph, *zip(*chunk, strict=True))
+
+
+def without_copies(passages: dict[Document, list[Passage]]) -> dict[Document, list[Passage]]:
+    """A copy would make one source count as two that agree. One with other figures is no copy."""
+    owners: dict[int, Document] = {}
+    kept = {}
+    tokens = {d: words(" ".join(passage.text for passage in own)) for d, own in passages.items()}
+    for document in sorted(passages, key=lambda document: -len(tokens[document])):
+        own = tokens[document]
+        triples = {hash(triple): triple for triple in zip(own, own[1:], own[2:], strict=False)}
+        seen = [owners[key] for key in triples if key in owners]
+        has_new_figure = any(t[1].isdigit() for key, t in triples.items() if key not in owners)
+        if triples and len(seen) >= _COPY * len(triples) and not has_new_figure:
+            log.warning("skipping %s: it repeats %s", document, seen[len(seen) // 2])
+        else:
+            kept[document] = passages[document]
+            owners.update((key, document) for key in triples if key not in owners)
+    return {document: own for document, own in passages.items() if document in kept}
+
+
+def example_of(passages: Sequence[Passage], title: str) -> Row:
+    """The row that a system would get from the pipeline, but for its topics."""
+    numbers = {document: n for n, document in enumerate(dict.fromkeys(p.document for p in passages))}
+    starts = []
+    for passage in passages:
+        starts.append([0])
+        for sentence in passage.sentences[:-1]:
+            starts[-1].append(starts[-1][-1] + len(sentence) + 1)
+    return {
+        "id": title,
+        "title": title,
+        "paragraphs": [passage.text for passage in passages],
+        "sentence_starts": starts,
+        "has_facts": False,
+        "documents": [numbers[passage.document] for passage in passages],
+        "headings": [passage.paragraph.heading for passage in passages],
+    }
+
+
+def citation(passages: Sequence[Passage], source: Source) -> Citation:
+    passage = passages[source.paragraph]
+    return passage.paragraph.cite(passage.document.source, *passage.spans[source.number])

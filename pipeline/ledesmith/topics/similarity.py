@@ -1,0 +1,111 @@
+"""Topics with no training: by likeness to a domain's descriptions, or by clustering."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ledesmith.config.domain import Domain, Topic
+from ledesmith.errors import UserError
+from ledesmith.files import usable_cores
+from ledesmith.hub import ONNX_FILES
+from ledesmith.tables import FACTS
+from ledesmith.text.tokens import content_words
+
+Vectors = NDArray[np.float32]
+
+_TOKENS = 64  # a paragraph's opening tells its topic
+_MOST_TOPICS = 6
+
+
+def description(name: str, topic: Topic) -> str:
+    return f"{', '.join(topic.labels[:3]) or name}. {topic.description}"
+
+
+def _onnx_encoder(folder: Path, weights: Path) -> Callable[[Sequence[str]], Vectors]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or usable_cores())
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+    except Exception as error:  # neither library has a base class for its errors
+        raise UserError(f"{folder}: cannot be loaded ({str(error)[:200]}); fetch it again") from None
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_TOKENS)
+    names = [tensor.name for tensor in session.get_inputs()]
+
+    # One text a call: 8-bit scales are set for each call, so a batch would change the result.
+    @lru_cache(maxsize=1024)
+    def embed(text: str) -> Vectors:
+        ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        return session.run(None, {name: inputs[name] for name in names})[0][0].mean(0)
+
+    return lambda texts: np.stack([embed(text[: _TOKENS * 12]) for text in texts])
+
+
+class Embedder:
+    """Unit vectors for texts. An ONNX model needs no torch, whose import takes seconds."""
+
+    def __init__(self, folder: Path) -> None:
+        weights = next(filter(Path.is_file, (folder / name for name in ONNX_FILES)), None)
+        if weights:
+            self._encode = _onnx_encoder(folder, weights)
+        else:
+            from ledesmith.topics.encoder import Encoder
+
+            encoder = Encoder(folder, _TOKENS)
+            self._encode = lambda texts: encoder.embed(texts).numpy()
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        return unit(self._encode(texts)) if texts else np.zeros((0, 1), np.float32)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
+
+
+def nearest_topics(vectors: Vectors, domain: Domain, embed: Embedder) -> list[str]:
+    """A topic is the mean of its description and its examples."""
+    names, examples = list(domain.topics), domain.abstract.examples
+    texts = ([description(n, topic), *examples.get(n, [])] for n, topic in domain.topics.items())
+    anchors = unit(np.stack([embed(own).mean(0) for own in texts]))
+    return [names[index] for index in (vectors @ anchors.T).argmax(1)] if len(vectors) else []
+
+
+def _groups(vectors: Vectors) -> list[int]:
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(vectors) <= 3:
+        return list(range(len(vectors)))
+    # What all paragraphs share is the subject, which says nothing about topics.
+    points = unit(vectors - vectors.mean(0))
+    sample = points[:: len(points) // 500 + 1]  # clustering them all would take quadratic time
+    count = min(_MOST_TOPICS, int(len(points) ** 0.5) + 2, len(sample))
+    labels = fcluster(linkage(sample, "ward"), count, "maxclust")
+    centres = unit(np.stack([sample[labels == label].mean(0) for label in np.unique(labels)]))
+    return (points @ centres.T).argmax(1).tolist()
+
+
+def found_topics(vectors: Vectors, texts: Sequence[str], headings: Sequence[str]) -> list[str]:
+    """Each paragraph's cluster, named by its usual heading or else by its most telling words."""
+    groups = _groups(vectors)
+    bags = [dict.fromkeys(w for w in content_words(text) if len(w) > 3 and w.isalpha()) for text in texts]
+    overall = Counter(word for bag in bags for word in bag)
+    names: dict[int, str] = {}
+    for group in dict.fromkeys(groups):
+        members = [index for index, own in enumerate(groups) if own == group]
+        heading, uses = Counter(headings[index].lower() for index in members).most_common(1)[0]
+        counts = Counter(word for index in members for word in bags[index])
+        telling = sorted(counts, key=lambda word: -(counts[word] ** 2) / overall[word])[:2]
+        name = heading if heading and 2 * uses >= len(members) else " ".join(telling)
+        names[group] = name if name and name != FACTS else "other"
+    return [names[group] for group in groups]
