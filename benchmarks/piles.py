@@ -56,7 +56,10 @@ def write(path: Path, paragraphs: list[str]) -> None:
         page = f"<html><body>\n<nav>{JUNK[0]}</nav>\n<div><p>{JUNK[1]}</p></div>\n"
         path.write_text(f"{page}<article>\n{body}\n</article></body></html>", encoding="utf-8")
     else:
-        wrapped = (textwrap.fill(text, 80, break_on_hyphens=False, break_long_words=False) for text in paragraphs)
+        wrapped = (
+            textwrap.fill(text, 80, break_on_hyphens=False, break_long_words=False)
+            for text in paragraphs
+        )
         path.write_text("\n\n".join(wrapped), encoding="utf-8")
 
 
@@ -88,7 +91,9 @@ def build(folder: Path, row: Row, same: list[Row], others: list[Row], draw: rand
         "salt-junk": [text.format(name=name) for text in JUNK],
         "salt-same-domain": whole(draw.choice([other for other in same if other is not row])),
         "salt-other-domain": whole(draw.choice(others)),
-        "salt-namesake": [t.replace(subject_name(namesake["title"]), name) for t in whole(namesake)],
+        "salt-namesake": [
+            t.replace(subject_name(namesake["title"]), name) for t in whole(namesake)
+        ],
     }
     for stem, paragraphs in files.items():
         write(folder / f"{draw.randrange(100):02}-{stem}.{draw.choice(FORMATS)}", paragraphs)
@@ -127,9 +132,13 @@ def main() -> None:
                     folder, title=row["title"], domain=None if options.no_domain else domain
                 )
                 for sentence in abstract.sentences:
-                    salt = re.findall(r"salt-[a-z-]+", " ".join(c.source for c in sentence.citations))
+                    salt = re.findall(
+                        r"salt-[a-z-]+", " ".join(c.source for c in sentence.citations)
+                    )
                     counts.update(["sentences", *["from salt"] * bool(salt), *set(salt)])
-                    counts.update(f"quotes {'found' if stands_at(c) else 'LOST'}" for c in sentence.citations)
+                    counts.update(
+                        f"quotes {'found' if stands_at(c) else 'LOST'}" for c in sentence.citations
+                    )
             lost = [m for m in skipped.messages if re.search(r"-part\S+ it seems", m)]
             counts.update({"piles": 1, "true parts skipped": len(lost)})
         print(name, dict(counts))

@@ -35,6 +35,11 @@ def encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def backbone(tmp_path_factory):
+    return fixtures.tiny_bart(tmp_path_factory.mktemp("backbone"))
+
+
+@pytest.fixture(scope="session")
 def hub_model(tmp_path_factory):
     from ledesmith.hub import fetch_model
 

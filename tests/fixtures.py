@@ -18,6 +18,28 @@ PLACES = ["Vantry", "Ostwick", "Halvor", "Brask", "Quillmere", "Adden", "Sarn", 
 THINGS = ["lantern", "letter", "violin", "map", "orchard", "boat", "clock", "key", "bell"]
 
 
+LOW_TIDE = {
+    "story.txt": """A ferryman named Jon loses his lantern on the night of a storm and is blamed for a
+wreck. He leaves the island in shame. His daughter Marta sets out to clear his name.
+
+Low Tide ends as Marta finds the lantern in the harbour master's cellar.""",
+    "making.md": """# Low Tide
+
+This British film was shot on location in Vantry over nine weeks, with sets built in a boat shed.
+The film was directed by Ada Quill.
+
+Dov Merrin composed the music for accordion and strings.
+
+Low Tide grossed £90,000 at the box office.""",
+    "reviews.txt": """Low Tide was released on 4 May 1962.
+
+Critics praised the film for its photography, and most reviews singled out Ada Quill's direction.
+However, they found the ending slow.
+
+The film earned £120,000 at the box office.""",
+}
+
+
 def page(title, text, number=1, namespace=0, extra="", revisions=()):
     history = "".join(
         f"<revision><id>9{n}</id><timestamp>2020-06-15T00:00:00Z</timestamp>"
@@ -98,6 +120,30 @@ def tiny_bert(folder, tagger=False):
     torch.manual_seed(0)
     kind = transformers.BertForTokenClassification if tagger else transformers.BertModel
     kind(config).save_pretrained(folder)
+    return folder
+
+
+def tiny_bart(folder):
+    """Random weights, and a byte-level tokenizer learnt from the made-up films."""
+    import torch
+    import transformers
+
+    blank = transformers.BartTokenizer()
+    tokenizer = blank.train_new_from_iterator([[film(n)[1] for n in range(60)]], 600)
+    tokenizer.save_pretrained(folder)
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
+    config = transformers.BartConfig(
+        vocab_size=len(tokenizer),
+        d_model=48,
+        max_position_embeddings=256,
+        **{f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()},
+        **{
+            f"{key}_token_id": getattr(tokenizer, f"{key}_token_id")
+            for key in ("pad", "bos", "eos")
+        },
+    )
+    torch.manual_seed(0)
+    transformers.BartForConditionalGeneration(config).save_pretrained(folder)
     return folder
 
 

@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 
 from fixtures import example
-from ledesmith.systems import lead, oracle, template, topic_extract
+from ledesmith.config.domain import load_domain
+from ledesmith.systems import lead, lexrank, oracle, template, title_lead, topic_extract
 from ledesmith.systems.extracts import overlap, without_repeats
-from ledesmith.systems.registry import Lead, Oracle, TopicExtract
+from ledesmith.systems.registry import Lead, LexRank, Oracle, TitleLead, TopicExtract
 
 
 def test_lead_crosses_paragraphs_and_leaves_out_the_infobox():
@@ -30,22 +32,30 @@ def test_template_first_with_and_without_hits():
     assert [row["summary"] for row in template.predict(rows, None)] == [["A.", "B."], []]
 
 
-def test_topic_extract_covers_topics_in_order_without_noise_or_dangling_openings():
-    paragraphs = {
-        "reception": "However, it lost money in all lands. Critics praised the film for its score.",
-        "NOISE": "We use cookies on this film site to improve the film pages.",
-        "plot": "A ferryman loses his lantern on the river one winter. He never finds it there.",
+def test_title_lead_names_the_domains_noun():
+    row = example("a", ["One here. Two here. Three here."], [], title="Rush (2013 film)")
+    (output,) = title_lead.predict([row | {"domain": load_domain("film")}], TitleLead())
+    assert output["summary"] == ["Rush is a film.", "One here.", "Two here."]
+    assert list(map(len, output["citations"])) == [0, 1, 1]
+
+
+def test_lexrank_is_the_stationary_walk_over_like_sentences():
+    texts = ["Foxes run.", "Owls sleep.", "Foxes eat owls.", "Rain falls."]
+    walk = np.array([[3, 0, 3, 0], [0, 3, 3, 0], [2, 2, 2, 0], [0, 0, 0, 6]]) / 6
+    expected = np.full(4, 0.25) @ np.linalg.matrix_power(0.15 / 4 + 0.85 * walk, 200)
+    assert lexrank.centralities(texts, 0.1, 0.85) == pytest.approx(expected)
+    rows = [example("a", texts, []), example("b", ["It is."], []), example("c", [], [])]
+    outputs = lexrank.predict(rows, LexRank(words=3))
+    assert [output["summary"] for output in outputs] == [["Foxes eat owls."], ["It is."], []]
+
+
+def test_topic_extract_can_take_the_detectors_topics():
+    row = example("a", ["Cookies help the site a lot.", "A ferryman loses his lantern."], []) | {
+        "topics": [{"topic": "NOISE"}, {"topic": "story"}],
+        "topic_order": ["facts", "story"],
     }
-    row = example("a", list(paragraphs.values()), [], title="Lantern") | {
-        "topics": [{"topic": topic, "confidence": 0.9} for topic in paragraphs],
-        "topic_order": ["facts", "plot", "reception"],
-    }
-    (output,) = topic_extract.predict([row], TopicExtract(words=20))
-    assert output["topics"] == ["plot", "reception"]
-    assert output["summary"] == [
-        "A ferryman loses his lantern on the river one winter.",
-        "Critics praised the film for its score.",
-    ]
+    (output,) = topic_extract.predict([row], TopicExtract(topics="detector"))
+    assert (output["topics"], output["summary"]) == (["story"], ["A ferryman loses his lantern."])
 
 
 def test_a_sentence_goes_when_more_than_half_of_it_repeats_an_earlier_one():

@@ -72,7 +72,10 @@ def _add_summarize(commands: Any) -> None:
         help="text, Markdown, HTML, PDF, DOCX or JSON Lines files, or folders; - is standard input",
     )
     add("--title", help="the subject's name (default: guessed)")
-    add("--domain", help="animal, company, film, general, paper, person, sports-match or a YAML file")
+    add(
+        "--domain",
+        help="animal, company, film, general, paper, person, sports-match or a YAML file",
+    )
     add("--query", help="what to focus on")
     topics: dict[str, Any] = {"action": "extend", "type": _names, "metavar": "A,B"}
     add("--topics", help="keep only these topics", **topics)

@@ -38,7 +38,9 @@ def _cached(name: str) -> Path | None:
     config = try_to_load_from_cache(name, "config.json")
     files = _files_in(Path(config).parent) if isinstance(config, str) else []
     weights = _weights(files)
-    is_whole = weights and all(f.endswith(f"-of-{len(weights):05}.safetensors") for f in weights if "-of-" in f)
+    is_whole = weights and all(
+        f.endswith(f"-of-{len(weights):05}.safetensors") for f in weights if "-of-" in f
+    )
     return Path(str(config)).parent if is_whole and set(files) & set(_TOKENIZERS) else None
 
 
@@ -50,7 +52,9 @@ def _download(name: str) -> Path:
         raise UserError(f"the model '{name}' has no safetensors weights; choose one that has")
     size = sum(hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in files)
     log.warning("downloading the model %s (%.0f MB) from huggingface.co, once", name, size / 1e6)
-    for file in files:  # the weights come last, so a download that is cut short is not taken as whole
+    for (
+        file
+    ) in files:  # the weights come last, so a download that is cut short is not taken as whole
         hub.hf_hub_download(name, file)
     return Path(hub.hf_hub_download(name, "config.json", local_files_only=True)).parent
 

@@ -105,7 +105,9 @@ class Extractor:
         first = next(iter(words(text)), "")
         everything = " ".join(source.text for source in self.ranked)
         is_name = re.search(rf"[a-z,] {re.escape(first.capitalize())}\b", everything)
-        if first in STOP_WORDS or (not is_name and re.search(rf"\b{re.escape(first)}\b", everything)):
+        if first in STOP_WORDS or (
+            not is_name and re.search(rf"\b{re.escape(first)}\b", everything)
+        ):
             return text[0].lower() + text[1:]
         return text if is_name or re.match(r"[\w.]+ \(?[A-Z]", text) else None
 
@@ -139,13 +141,18 @@ class Extractor:
         led = self.with_subject(first, title_says)
         return [led, *others] if led.words - first.words <= spare else said
 
-    def abstract(self, limit: int, order: Sequence[str], wanted: Wanted = any_topic) -> list[Statement]:
+    def abstract(
+        self, limit: int, order: Sequence[str], wanted: Wanted = any_topic
+    ) -> list[Statement]:
         definition = self.definition(limit)
         opening = [self.agreement.annotate(definition.statement)] if definition else []
         if not opening or not opening[0].evidence or opening[0].words > limit:
             # The subject's name has to lead another sentence, so room is kept for it.
             lead = opening[0].words + 2 if opening else len(self.subject.name.split()) + 1
-            opening, room = [], limit - lead * bool(self.subject.name) if limit > 4 * lead else limit
+            opening, room = (
+                [],
+                limit - lead * bool(self.subject.name) if limit > 4 * lead else limit,
+            )
         else:
             room = limit
         kind = definition.kind if definition else ""

@@ -21,6 +21,10 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / max(len(one) * len(other), 1) ** 0.5
 
 
+def _says_the_same(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) >= 0.5 * max(len(one), len(other), 1)
+
+
 def _is_negated(text: str) -> bool:
     return not _NEGATIONS.isdisjoint(words(text))
 
@@ -55,7 +59,7 @@ class Agreement:
             for other, _ in votes.most_common(_RIVALS):
                 if has_figure and (dispute := disagreement(source, other, subject)):
                     self.disputes[source].append((*dispute, other))
-                elif likeness(source.stems - name, other.stems - name) >= 0.5:
+                elif _says_the_same(source.stems - name, other.stems - name):
                     self.echoes[source].append(other)
 
     def documents_for(self, source: Source) -> int:

@@ -42,7 +42,7 @@ _MACROS = {
         + ["South African", "South Korean", "New Zealand", "Hong Kong"]
     ),
 }
-_NOT_A_KIND = (
+NOT_A_KIND = (
     r"(?!(?:\w+ )?(?:success|hit|flop|failure|disaster|bomb|part|result|member|lot|few|bit|first|"
     r"reference|play on|pun|nod|victim|subject|finalist|nominee|winner|sponsor|favou?rite)\b)"
 )
@@ -135,7 +135,7 @@ class _Reader:
         ]
         alone = [
             r"^{OPENING}(?:[Tt]he|[Tt]his) ({KIND})\b(?!-| (?:of|§))",
-            r"\bthis ({KIND})\b(?!-)",
+            r"\b[Tt]his (?:(?!(?:is|was|an?|the|of|in|to|by|for|made|gave)\b)[\w-]+ ){0,3}?({KIND})\b(?!-)",
             rf"\b[Tt]he ({alternatives(self.subject.rules.kinds[:2])})\b(?![-]| (?:of|§|[A-Z\"]))",
         ]
         return self.best(beside_name) or (None if self.subject.rules.person else self.best(alone))
@@ -218,7 +218,7 @@ def _composed(sources: Sequence[Source], subject: Subject, limit: int) -> Defini
 def _apposition(sources: Sequence[Source], subject: Subject) -> Definition | None:
     """From "Vantry, a port on the north coast, grew …", which needs no list of kinds."""
     pattern = re.compile(
-        rf"(?:^|, ){subject.named}, (an? {_NOT_A_KIND}(?:{_MODIFIER} ?){{1,5}}[^,.;\"()]{{0,60}}), \w"
+        rf"(?:^|, ){subject.named}, (an? {NOT_A_KIND}(?:{_MODIFIER} ?){{1,5}}[^,.;\"()]{{0,60}}), \w"
     )
     for source in sources:
         if match := pattern.search(source.text):
@@ -226,24 +226,29 @@ def _apposition(sources: Sequence[Source], subject: Subject) -> Definition | Non
     return None
 
 
-def defining_sources(sources: Sequence[Source], subject: Subject) -> list[Source]:
-    """The sentences that say "NAME is a …"."""
-    pattern = re.compile(
-        rf"{subject.named}(?: \([^()]*\))?(?:, [^.;]{{1,90}},)? "
-        rf"(?:is|are|was|were) an? {_NOT_A_KIND}"
-    )
-    return [source for source in sources if pattern.match(source.text)]
+def defines(sentence: str, subject: Subject) -> bool:
+    """Whether it says "NAME is a …"."""
+    asides = r"(?: \([^()]*\))?(?:, [^.;]{1,90},)?"
+    pattern = rf"{subject.named}{asides} (?:is|are|was|were) an? {NOT_A_KIND}"
+    return re.match(pattern, sentence) is not None
 
 
 def define(sources: Sequence[Source], subject: Subject, limit: int) -> Definition | None:
-    """`sources` come best first. Nothing is said that neither they nor the title say."""
+    """`sources` come best first. Nothing is said that neither they nor the title say.
+
+    Clauses are dropped to meet `limit`, but the barest definition may still be over it.
+    """
     if not subject.name:
         return None
-    kinds = re.compile(rf" (?:is|are|was|were) (?:[\w'’,-]+ ){{1,7}}?({alternatives(subject.rules.kinds)})s?\b")
+    kinds = re.compile(
+        rf" (?:is|are|was|were) (?:[\w'’,-]+ ){{1,7}}?({alternatives(subject.rules.kinds)})s?\b"
+    )
     found = [
         source
-        for source in defining_sources(sources, subject)
-        if is_whole(source.text) and len(source.text.split()) <= limit
+        for source in sources
+        if defines(source.text, subject)
+        and is_whole(source.text)
+        and len(source.text.split()) <= limit
     ]
     for source in found:
         if kind := kinds.search(source.text):
@@ -255,14 +260,20 @@ def define(sources: Sequence[Source], subject: Subject, limit: int) -> Definitio
     first = {source.document: source for source in reversed(in_order)}
     opening = [source for source in found if first[source.document] is source]
     found = [source for source in found if source.topic != subject.rules.story]  # a character
-    if found and (opening or not composed or len(composed.statement.evidence) == 1 and not subject.rules.story):
+    if found and (
+        opening
+        or not composed
+        or (len(composed.statement.evidence) == 1 and not subject.rules.story)
+    ):
         source = next((source for source in found if source in opening), found[0])
         return Definition(Statement(source.text, FACTS, (source,)), is_quoted=True)
     result = composed or _apposition(in_order, subject)
-    return result if result and result.statement.words <= limit else None
+    return result
 
 
-def fitting_rules(sources: Sequence[Source], title: str, choices: Sequence[Abstract]) -> Abstract | None:
+def fitting_rules(
+    sources: Sequence[Source], title: str, choices: Sequence[Abstract]
+) -> Abstract | None:
     """With no domain named: the rules whose kinds the sources most often call the subject by."""
 
     def fit(rules: Abstract) -> int:

@@ -66,7 +66,9 @@ class Figure:
         """A figure and the same one rounded do not differ."""
         if isinstance(self.value, str) or isinstance(other.value, str) or self.unit == "year":
             return self.value != other.value
-        rounder = min(self.value, other.value, key=lambda v: len(f"{v:f}".replace(".", "").strip("0")))
+        rounder = min(
+            self.value, other.value, key=lambda v: len(f"{v:f}".replace(".", "").strip("0"))
+        )
         digits = max(len(f"{rounder:f}".replace(".", "").strip("0")), 2)
         return f"{self.value:.{digits}g}" != f"{other.value:.{digits}g}"
 
@@ -108,7 +110,7 @@ def _setting(source: Source, figure: Figure, subject: Subject) -> tuple[set[str]
     if figure.unit != "year":
         scope |= {other.text for other in figures(text) if other.unit == "year"}
     # A date is the same date whoever else is named, so long as the subject is what it dates.
-    if figure.unit == "year" and subject.opens(source):
+    if figure.measure in ("founded", "built", "born", "died") and subject.opens(source):
         return scope, set()
     names = (span for span in names_and_numbers(text) if not span.is_number)
     return scope, {span.text for span in names if span.start or " " in span.text}
@@ -116,10 +118,8 @@ def _setting(source: Source, figure: Figure, subject: Subject) -> tuple[set[str]
 
 def disagreement(one: Source, other: Source, subject: Subject) -> tuple[Figure, Figure] | None:
     own, others = list(figures(one.text)), list(figures(other.text))
-    plain = [
-        {stem for stem in source.stems if not stem[0].isdigit()} - set(stems(subject.name))
-        for source in (one, other)
-    ]
+    aside = {*stems(subject.name), *_MEASURES, *_SAME_UNIT, *(figure.unit for figure in own)}
+    plain = [{s for s in source.stems if not s[0].isdigit()} - aside for source in (one, other)]
     alike = len(plain[0] & plain[1]) / max(len(plain[0] | plain[1]), 1)
     both_of_subject = subject.opens(one) and subject.opens(other)
     for mine in own:
@@ -127,6 +127,8 @@ def disagreement(one: Source, other: Source, subject: Subject) -> tuple[Figure, 
         if not rivals or not all(map(mine.differs_from, rivals)):
             continue
         theirs = rivals[0]
+        if mine.unit == "year" and not mine.measure and len(own) > 1:
+            continue  # the year only dates another figure
         if not all(theirs.differs_from(f) for f in own if f.unit == mine.unit):
             continue
         (scope, names), (other_scope, other_names) = (

@@ -18,7 +18,7 @@ WEIGHTS = {
     "names_subject": 0.3,
     "cues": 0.6,
     "classifies": 1.0,
-    "mid_story": -1.0,
+    "mid_story": -1.2,
     "names": 0.3,
     "quotes": -0.5,
     "too_short": -1.3,
@@ -50,17 +50,21 @@ def features(sources: Sequence[Source], subject: Subject) -> list[dict[str, floa
         text, size = source.text, len(source.text.split())
         in_topic[source.document, source.topic] += 1
         in_document[source.document] += 1
+        # A story is told from its start: a later sentence needs the earlier ones, or spoils them.
+        mid_story = (
+            source.topic == subject.rules.story and in_topic[source.document, source.topic] > 1
+        )
         rows.append(
             {
                 "central": centrality,
                 "opens_document": 1 / in_document[source.document],
                 "early_in_topic": 1 / in_topic[source.document, source.topic],
                 "opens_paragraph": source.number == 0,
-                "about_subject": subject.opens(source),
-                "names_subject": subject.is_named_in(text),
+                "about_subject": subject.opens(source) and not mid_story,
+                "names_subject": subject.is_named_in(text) and not mid_story,
                 "cues": min(sum(cue.search(text) is not None for cue in cues), 2),
                 "classifies": re.search(r" (?:is|are) (?:an?|the|one) ", text) is not None,
-                "mid_story": source.topic == subject.rules.story and in_topic[source.document, source.topic] > 1,
+                "mid_story": mid_story,
                 "names": min(len(re.findall(r" [A-Z]", text)), 8) / 8,
                 "quotes": _QUOTATION.search(text) is not None,
                 "too_short": size < 6,

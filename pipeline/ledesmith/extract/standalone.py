@@ -3,7 +3,7 @@
 import re
 
 from ledesmith.extract.sources import Source
-from ledesmith.extract.subject import OPENING, Subject
+from ledesmith.extract.subject import OPENING, Subject, alternatives
 from ledesmith.text.sentences import is_finished
 
 _LINK = re.compile(
@@ -69,14 +69,20 @@ def standalone(source: Source, subject: Subject, called: str) -> str | None:
     elif link := _LINK.match(text):
         text = text[link.end()].upper() + text[link.end() + 1 :]
     if match := re.match(f"{OPENING}?({subject.by_kind})", text):
-        is_part = re.match(r"['’]| of | (?!\w+(?:ed|s)\b|had|can|won|took|made)", text[match.end() :])
+        is_part = re.match(
+            r"['’]| of | (?!\w+(?:ed|s|ly)\b|had|can|won|took|made|also|cost)", text[match.end() :]
+        )
         by_name = called and called == subject.name and not is_part
         text = _swap(text, match.span(1), called if by_name else f"the {match[1].split(' ', 1)[1]}")
+    elif re.match(rf"This (?:[A-Z\d]\w+ ){{1,2}}(?:{alternatives(subject.rules.kinds)})\b", text):
+        text = f"The{text[4:]}"
     if subject.rules.authors and (we := re.match(f"{OPENING}?([Ww]e) ", text)):
         text = re.sub(r"\bour\b", "their", _swap(text, we.span(1), "the authors"))
         text = re.sub(r"^(?:In this \w+|Here),? t", "T", re.sub(r"\bwe\b", "they", text))
     unquoted = _QUOTED.sub("", text.replace(subject.name, "") if subject.name else text)
-    if dangles(text, subject) or _ADDRESSES_THE_READER.search(re.sub(r"[A-Z]\w+ I\b", "", unquoted)):
+    if dangles(text, subject) or _ADDRESSES_THE_READER.search(
+        re.sub(r"[A-Z]\w+ I\b", "", unquoted)
+    ):
         return None
     also = _LOOSE_ALSO.search(text, 0, 50)
     return text[: also.start()] + text[also.end() :] if also and '"' not in text[:50] else text

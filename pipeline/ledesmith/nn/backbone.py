@@ -143,7 +143,9 @@ class Backbone(nn.Module):
                 min_length=min(search.min_tokens, search.max_tokens),
                 max_length=search.max_tokens + 1,
                 no_repeat_ngram_size=search.no_repeat_ngram,
-                suppress_tokens=None if unknown in (None, self.tokenizer.eos_token_id) else [unknown],
+                suppress_tokens=None
+                if unknown in (None, self.tokenizer.eos_token_id)
+                else [unknown],
                 logits_processor=[constraint] if constraint else None,
                 length_penalty=search.length_penalty if beams > 1 else None,
                 early_stopping=True if beams > 1 else None,

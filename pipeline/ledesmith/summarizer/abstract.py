@@ -27,7 +27,9 @@ def _plain(text: str) -> str:
 
 
 def _markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]~|$#]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= ))", r"\\\1", _plain(text))
+    escaped = re.sub(
+        r"([\\`*_\[\]~|$#]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= ))", r"\\\1", _plain(text)
+    )
     return re.sub(r"&(?=#?\w+;|\\#)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
 
 

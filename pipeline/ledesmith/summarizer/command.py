@@ -53,7 +53,9 @@ def run(options: argparse.Namespace) -> int:
     request = only("title", "query", "topics", "without_topics", "words", "keep_all")
     if not options.each:
         abstract = summarizer(options.paths or [STANDARD_INPUT], **request)
-        _print_json(abstract.to_dict()) if options.format == "json" else _print(abstract.render(options.format))
+        _print_json(abstract.to_dict()) if options.format == "json" else _print(
+            abstract.render(options.format)
+        )
         return 0
     folders = _subfolders(options.paths or ["."])
     summarizer.load()
@@ -67,5 +69,7 @@ def run(options: argparse.Namespace) -> int:
         if options.format != "json":
             _print(abstract.render(options.format, heading=abstract.title or folder.name) + "\n")
     if options.format == "json":
-        _print_json([{"folder": str(folder), **abstract.to_dict()} for folder, abstract in done.items()])
+        _print_json(
+            [{"folder": str(folder), **abstract.to_dict()} for folder, abstract in done.items()]
+        )
     return int(len(done) < len(folders))

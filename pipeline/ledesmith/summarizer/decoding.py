@@ -17,7 +17,9 @@ def _legacy(data: bytes) -> str:
 
     if declared := _DECLARED.search(data, 0, 4096):
         try:
-            return data.decode(re.sub(r"(?i)^(iso-8859-1|latin-?1)$", "cp1252", declared[1].decode()))
+            return data.decode(
+                re.sub(r"(?i)^(iso-8859-1|latin-?1)$", "cp1252", declared[1].decode())
+            )
         except (LookupError, UnicodeError):
             pass
     matches = from_bytes(data)
@@ -26,8 +28,12 @@ def _legacy(data: bytes) -> str:
     # A few accents in English are too little for statistics, which then pick a code page at random.
     accents = re.findall(r"[^\x00-\x7f]+", western)
     is_sparse = sum(map(len, accents)) < 0.04 * len(data) and max(map(len, accents)) <= 3
-    looks_right = "\ufffd" not in western and not re.search(r"[a-z][³¹¿±¶œŸ¼¾][a-z]|[a-z][ŽÕ]", western)
-    ties = best and any("cp1252" in m.could_be_from_charset and m.chaos <= best.chaos for m in matches)
+    looks_right = "\ufffd" not in western and not re.search(
+        r"[a-z][³¹¿±¶œŸ¼¾][a-z]|[a-z][ŽÕ]", western
+    )
+    ties = best and any(
+        "cp1252" in m.could_be_from_charset and m.chaos <= best.chaos for m in matches
+    )
     if looks_right and (is_sparse or ties):
         return western
     if best is None:

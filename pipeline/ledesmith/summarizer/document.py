@@ -41,8 +41,10 @@ class Paragraph:
                 first = found
         if first is None:
             return None
-        first = first - len(re.search(r"\S*$", self.raw[max(first - 8, 0) : first])[0])  # type: ignore[index]
-        return first, position + len(re.match(r"(?:\]\([^()\s]*\)|[^\w\s]|_)*", self.raw[position:])[0])  # type: ignore[index]
+        first = first - len(re.search(r"\S*\Z", self.raw[max(first - 8, 0) : first])[0])  # type: ignore[index]
+        return first, position + len(
+            re.match(r"(?:\]\([^()\s]*\)|[^\w\s]|_)*", self.raw[position:])[0]
+        )  # type: ignore[index]
 
     def cite(self, source: str, start: int, end: int) -> Citation:
         quote, number = self.text[start:end], self.number
@@ -82,7 +84,9 @@ def line_groups(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
         # The next word would have fitted on the last line, so no wrapping put it here.
         had_room = len(last) + len(text.partition(" ")[0]) < 0.8 * wrap or len(last) > _WIDEST_WRAP
         stands_alone = is_finished(last) or (len(group) == 1 and len(last) < 0.6 * min(wrap, 100))
-        is_menu = " | " in last or (len(group) == 1 and wrap > _WIDEST_WRAP and not last.endswith(","))
+        is_menu = " | " in last or (
+            len(group) == 1 and wrap > _WIDEST_WRAP and not last.endswith(",")
+        )
         is_new = not text[:1].islower() and ((had_room and stands_alone) or is_menu)
         if group and (not text or is_new or _BULLET.match(line)):
             yield start, group

@@ -71,7 +71,9 @@ class Summarizer:
         """A trained model's topics are the ones that it can read, whatever domain is named."""
         named, own = self._named_domain, self._model and self._model.domain
         if named and own and not set(own.topics) <= set(named.topics):
-            log.warning("the model has topics of its own, which are used: %s", ", ".join(own.topics))
+            log.warning(
+                "the model has topics of its own, which are used: %s", ", ".join(own.topics)
+            )
             return named.model_copy(update={"topics": own.topics})
         return named or own or Domain()
 
@@ -103,15 +105,23 @@ class Summarizer:
         terms = set(stems(query)) - set(stems(example["title"]))
         in_meaning = (vectors @ self._embed([query])[0]).tolist()
         sources = sources_of(example)
-        nearness = {s: in_meaning[s.paragraph] + len(terms & s.stems) / max(len(terms), 1) for s in sources}
+        nearness = {
+            s: in_meaning[s.paragraph] + len(terms & s.stems) / max(len(terms), 1) for s in sources
+        }
         # Only the likeliest sentences are embedded on their own, which keeps the time flat.
         likely = sorted(sources, key=lambda source: -nearness[source])[:100]
         own = self._embed([source.text for source in likely]) @ self._embed([query])[0]
         nearness = {s: nearness[s] / 2 + float(x) for s, x in zip(likely, own, strict=True)}
         best = max(max(nearness.values()), 1e-9)
-        return {(s.paragraph, s.number): _FOCUS * x / best for s, x in nearness.items() if x >= min(0.6 * best, max(nearness.values()))}
+        return {
+            (s.paragraph, s.number): _FOCUS * x / best
+            for s, x in nearness.items()
+            if x >= min(0.6 * best, max(nearness.values()))
+        }
 
-    def _write(self, example: Row, words: int, keep: Sequence[str], leave_out: Sequence[str]) -> list[Statement]:
+    def _write(
+        self, example: Row, words: int, keep: Sequence[str], leave_out: Sequence[str]
+    ) -> list[Statement]:
         known = [FACTS, *example["topic_order"]]
         for topic in (*keep, *leave_out):
             if topic not in known:
@@ -123,7 +133,9 @@ class Summarizer:
                 log.warning("the sources do not support this sentence of the model's: %r", text)
             if statements:
                 return statements
-            log.warning("nothing that the model wrote fits in %d words, so this is an extract", words)
+            log.warning(
+                "nothing that the model wrote fits in %d words, so this is an extract", words
+            )
         return extractor.abstract(words, example["topic_order"], topic_filter(keep, leave_out))
 
     def __call__(
@@ -143,8 +155,12 @@ class Summarizer:
         passages = self._passages(paths, texts)
         domain = self._domain
         if title is None:
-            labels = {label for name in built_in_domains() for label in load_domain(name).topic_by_label()}
-            title = guess_title(passages, labels | set(domain.topic_by_label()), _folder_names(paths))
+            labels = {
+                label for name in built_in_domains() for label in load_domain(name).topic_by_label()
+            }
+            title = guess_title(
+                passages, labels | set(domain.topic_by_label()), _folder_names(paths)
+            )
             if not title:
                 log.warning("the documents do not show what their subject is called; give --title")
         title = " ".join(title.split())

@@ -75,7 +75,9 @@ def without_copies(passages: dict[Document, list[Passage]]) -> dict[Document, li
 
 def example_of(passages: Sequence[Passage], title: str) -> Row:
     """The row that a system would get from the pipeline, but for its topics."""
-    numbers = {document: n for n, document in enumerate(dict.fromkeys(p.document for p in passages))}
+    numbers = {
+        document: n for n, document in enumerate(dict.fromkeys(p.document for p in passages))
+    }
     starts = []
     for passage in passages:
         starts.append([0])

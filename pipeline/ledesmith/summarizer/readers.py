@@ -23,7 +23,9 @@ from ledesmith.summarizer.document import (
 log = logging.getLogger(__name__)
 
 _TEXT_FIELDS = ("text", "content", "body", "document", "article", "paragraphs", "source")
-_HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body)", re.I | re.S)
+_HTML_START = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body)", re.I | re.S
+)
 _HTML_MARKUP = re.compile(r"<(script|style|head)\b.*?</\1\s*>|<!--.*?-->|<[^<>]*>", re.I | re.S)
 _LINK_TARGET = re.compile(r"\]\([^()]*\)|!\[[^\]]*\]")
 
@@ -58,7 +60,11 @@ def read_markdown(data: bytes, source: str) -> Iterator[Document]:
     for opening, token in zip(tokens, tokens[1:], strict=False):
         if token.type != "inline" or token.map is None:
             continue
-        parts = (" " if t.type.endswith("break") else t.content for t in token.children or [] if t.type != "image")
+        parts = (
+            " " if t.type.endswith("break") else t.content
+            for t in token.children or []
+            if t.type != "image"
+        )
         prose = collapsed("".join(parts))
         if opening.type == "heading_open":
             heading = prose
@@ -66,7 +72,9 @@ def read_markdown(data: bytes, source: str) -> Iterator[Document]:
         elif opening.type == "paragraph_open" and prose:
             raw = "\n".join(lines[slice(*token.map)])
             visible = _blanked(_LINK_TARGET, raw)
-            document.paragraphs.append(Paragraph(prose, "line", token.map[0] + 1, heading, raw, visible))
+            document.paragraphs.append(
+                Paragraph(prose, "line", token.map[0] + 1, heading, raw, visible)
+            )
     yield document
 
 
@@ -76,9 +84,13 @@ def read_html(data: bytes, source: str) -> Iterator[Document]:
     page = decode(data)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
     options = {"include_comments": False, "include_tables": False, "fast": True}
-    found: Any = trafilatura.bare_extraction(page, prune_xpath=["//nav", "//footer", "//aside"], **options)  # type: ignore[arg-type]
+    found: Any = trafilatura.bare_extraction(
+        page, prune_xpath=["//nav", "//footer", "//aside"], **options
+    )  # type: ignore[arg-type]
     # Entities are decoded, so positions differ from the file's, but lines do not.
-    visible = "\n".join(html.unescape(line).replace("\n", " ") for line in _blanked(_HTML_MARKUP, page).split("\n"))
+    visible = "\n".join(
+        html.unescape(line).replace("\n", " ") for line in _blanked(_HTML_MARKUP, page).split("\n")
+    )
     titles = (re.search(rf"(?is)<{tag}\b[^>]*>(.*?)</{tag}", page) for tag in ("h1", "title"))
     title = next((html.unescape(_HTML_MARKUP.sub("", match[1])) for match in titles if match), "")
     document, heading, position, line = Document(source, [], collapsed(title)), "", 0, 1
@@ -98,7 +110,9 @@ def read_html(data: bytes, source: str) -> Iterator[Document]:
                 line = (line if is_on else 1) + visible.count("\n", position * is_on, match.start())
                 position = match.start()
                 raw = visible[position : position + 20 * len(prose)]
-                document.paragraphs.append(Paragraph(prose, "line", line, heading, raw, quotes_raw=False))
+                document.paragraphs.append(
+                    Paragraph(prose, "line", line, heading, raw, quotes_raw=False)
+                )
     yield document
 
 
@@ -110,11 +124,22 @@ def read_pdf(data: bytes, source: str) -> Iterator[Document]:
             pages = [page.get_textpage().get_text_range() for page in pdf]
     except pypdfium2.PdfiumError as error:
         locked = "password" in str(error).lower()
-        raise Unreadable("is locked by a password; save a copy without one" if locked else "is a damaged PDF; copy it again") from None
+        raise Unreadable(
+            "is locked by a password; save a copy without one"
+            if locked
+            else "is a damaged PDF; copy it again"
+        ) from None
     if blank := [number for number, text in enumerate(pages, 1) if not re.search(r"\w", text)]:
         if len(blank) == len(pages):
-            raise Unreadable("has no text, so it is probably scanned; run OCR on it, as with ocrmypdf")
-        log.warning("%s: %d of its pages have no text, and may be scanned; the first is page %d", source, len(blank), blank[0])
+            raise Unreadable(
+                "has no text, so it is probably scanned; run OCR on it, as with ocrmypdf"
+            )
+        log.warning(
+            "%s: %d of its pages have no text, and may be scanned; the first is page %d",
+            source,
+            len(blank),
+            blank[0],
+        )
     # PDFium marks a hyphen at the end of a line, and joins the two lines.
     everything = " ".join(pages)
     hyphenated = set(re.findall(r"\w+-\w+", everything))
@@ -124,7 +149,11 @@ def read_pdf(data: bytes, source: str) -> Iterator[Document]:
         return f"{match[1]}{'-' * keeps}{match[2]}"
 
     paragraphs = [
-        Paragraph(re.sub(r"(\w*)[\x02\ufffe](\w*)", rejoined, collapsed(without_bullet(" ".join(lines)))), "page", number)
+        Paragraph(
+            re.sub(r"(\w*)[\x02\ufffe](\w*)", rejoined, collapsed(without_bullet(" ".join(lines)))),
+            "page",
+            number,
+        )
         for number, text in enumerate(pages, 1)
         for _, lines in line_groups(re.split(r"\r?\n", text))
     ]
@@ -136,7 +165,10 @@ def read_docx(data: bytes, source: str) -> Iterator[Document]:
     import docx
 
     try:
-        blocks = [(collapsed(p.text), (p.style and p.style.name) or "") for p in docx.Document(io.BytesIO(data)).paragraphs]
+        blocks = [
+            (collapsed(p.text), (p.style and p.style.name) or "")
+            for p in docx.Document(io.BytesIO(data)).paragraphs
+        ]
     except Exception:  # from zipfile, lxml or python-docx itself
         raise Unreadable("is not a readable Word document; save it again as .docx") from None
     document, heading = Document(source, []), ""
@@ -150,15 +182,26 @@ def read_docx(data: bytes, source: str) -> Iterator[Document]:
 
 
 def _record(value: Any, source: str, line: int) -> Document | None:
-    fields = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"text": value}
+    fields = (
+        {key.lower(): item for key, item in value.items()}
+        if isinstance(value, dict)
+        else {"text": value}
+    )
     for name in _TEXT_FIELDS:
         texts = fields.get(name)
         texts = [texts] if isinstance(texts, str) else texts
         if isinstance(texts, list) and texts and all(isinstance(text, str) for text in texts):
-            title, prose = with_headings(_plain_paragraphs("\n\n".join(texts).encode(errors="replace").decode()))
+            title, prose = with_headings(
+                _plain_paragraphs("\n\n".join(texts).encode(errors="replace").decode())
+            )
             paragraphs = [Paragraph(p.text, "line", line, p.heading) for p in prose]
             stated = fields.get("title")
-            return Document(source, paragraphs, stated if isinstance(stated, str) else title, f"{source}, line {line}")
+            return Document(
+                source,
+                paragraphs,
+                stated if isinstance(stated, str) else title,
+                f"{source}, line {line}",
+            )
     return None
 
 

@@ -9,19 +9,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ledesmith.config.domain import Abstract
+from ledesmith.extract.definition import NOT_A_KIND
 from ledesmith.extract.subject import Subject, alternatives
 from ledesmith.summarizer.document import Document
 from ledesmith.summarizer.pile import Passage
-from ledesmith.summarizer.title import defined_name
+from ledesmith.summarizer.title import defined_name, is_name
 from ledesmith.text.tokens import stems
 from ledesmith.topics.similarity import Vectors, unit
 
 log = logging.getLogger(__name__)
 
 # How close a document must be to one that is kept. Set on piles from the validation splits.
-_IF_IT_NAMES_THE_SUBJECT = 0.25
-_IF_IT_DEFINES_THE_NAME = 0.45
-_IF_IT_NAMES_NOTHING = 0.55
+_IF_IT_NAMES_THE_SUBJECT = 0.4
+_IF_IT_DEFINES_THE_NAME = 0.55
+_IF_IT_NAMES_NOTHING = 0.52
+_SHORT = 60  # distinct words; a shorter document shares less with any other
+_DEFINES = re.compile(
+    rf"(.{{1,160}}?) (?:is|was|are|were) (?:an? {NOT_A_KIND}|one of |the \w+est )(.{{0,90}})"
+)
 _CAPITALISED = re.compile(r"(?<![.!?] )(?<!^)\b[A-ZÀ-Þ]\w{2,}")
 
 
@@ -31,31 +37,55 @@ class _Profile:
     vector: Vectors
     terms: Counter[str]
     names_subject: bool
-    definition: str  # its own sentence "SUBJECT is a …"
+    definition: str  # what its opening says that the subject is
     is_about_another: bool
     fit: float  # how well it suits the domain and the title's qualifier
 
 
-def _profile(passages: Sequence[Passage], vectors: Vectors, subject: Subject) -> _Profile:
-    document, text = passages[0].document, " ".join(passage.text for passage in passages)
-    sentences = [sentence for passage in passages for sentence in passage.sentences]
+def _terms(text: str) -> Counter[str]:
     terms = Counter(stems(text))
     for stem in stems(" ".join(_CAPITALISED.findall(text))):
         terms[stem] += 3  # a shared name says far more than a shared word
-    for stem in stems(subject.name):
-        del terms[stem]
-    defines = re.compile(rf"{subject.named}(?: \([^()]*\))?(?:, [^.;]{{1,90}},)? (?:is|was|are|were) (?:an?|the) ")
-    definition = next(filter(defines.match, sentences[:2]), "")
-    names_subject = subject.is_named_in(text) or subject.is_named_in(document.title)
-    other = defined_name(sentences[0]) if not subject.is_named_in(sentences[0][:80]) else None
-    kinds = re.compile(rf"\b(?:{alternatives(subject.rules.kinds)})\b")
-    fit = bool(kinds.search(text)) + (0 if not definition else 1 if kinds.search(definition) else -1)
-    fit += 2 * sum(stem in terms for stem in stems(subject.qualifier)) / max(len(stems(subject.qualifier)), 1)
-    # A plot may open with "Marta is a nurse", so the document's title or a year must bear it out.
-    is_other = other and (other in document.title or kinds.search(sentences[0]) or not subject.rules.story)
-    is_about_another = bool(is_other) and not subject.is_named_in(document.title) and not definition
-    vector = vectors.T @ np.sqrt([len(passage.text) for passage in passages], dtype=np.float32)
-    return _Profile(document, vector, terms, names_subject, definition, is_about_another, fit if subject.rules.kinds or subject.qualifier else 0)
+    return terms
+
+
+def _is_about_another(opening: str, title: str, subject: Subject, kinds: re.Pattern[str]) -> bool:
+    """It opens by defining something else. A plot may open with "Marta is a nurse", though."""
+    if "§" in opening or subject.is_named_in(title) or re.match(subject.by_kind, opening):
+        return False
+    match = _DEFINES.match(opening)
+    if match and kinds.search(match[2]) and is_name(match[1]) and not subject.rules.person:
+        return True
+    name = defined_name(opening)
+    return name is not None and (name in title or not subject.rules.story)
+
+
+def _profile(passages: Sequence[Passage], vectors: Vectors, subject: Subject) -> _Profile:
+    document = passages[0].document
+    # The name itself says nothing here, since a namesake has it too.
+    text, opening = (
+        re.sub(subject.named, "§", part)
+        for part in (" ".join(passage.text for passage in passages), passages[0].sentences[0])
+    )
+    terms = _terms(text)
+    match = _DEFINES.match(opening)
+    definition = match[2] if match and "§" in match[1][:25] else ""
+    names_subject = "§" in text or subject.is_named_in(document.title)
+    kinds = re.compile(rf"\b(?:{alternatives(subject.rules.kinds)})s?\b")
+    fit = float(bool(kinds.search(definition or text)))
+    if definition and subject.rules.noun != Abstract().noun:
+        fit = 2.0 if fit else -2.0
+    if names_subject and (qualifier := set(stems(subject.qualifier))):
+        fit += len(qualifier & set(stems(definition) or terms)) / len(qualifier)
+    return _Profile(
+        document,
+        vectors.T @ np.sqrt([len(passage.text) for passage in passages], dtype=np.float32),
+        terms,
+        names_subject,
+        definition,
+        _is_about_another(opening, document.title, subject, kinds),
+        fit,
+    )
 
 
 def closeness(profiles: Sequence[_Profile], name_vector: Vectors) -> Vectors:
@@ -79,12 +109,17 @@ def closeness(profiles: Sequence[_Profile], name_vector: Vectors) -> Vectors:
 
 def _bar(profile: _Profile, has_subject: bool) -> float:
     if not has_subject:
-        return _IF_IT_NAMES_THE_SUBJECT
+        return _IF_IT_NAMES_THE_SUBJECT * min(len(profile.terms) / _SHORT + 0.4, 1)
     if profile.is_about_another:
         return math.inf
     if profile.definition:
-        return _IF_IT_DEFINES_THE_NAME - 0.15 * profile.fit
-    return _IF_IT_NAMES_THE_SUBJECT if profile.names_subject else _IF_IT_NAMES_NOTHING
+        return _IF_IT_DEFINES_THE_NAME - 0.12 * max(profile.fit, -2)
+    size = min(len(profile.terms) / _SHORT, 1)
+    return (
+        _IF_IT_NAMES_THE_SUBJECT * size
+        if profile.names_subject
+        else _IF_IT_NAMES_NOTHING * (0.7 + 0.3 * size)
+    )
 
 
 def _grown(seed: int, close: Vectors, bars: Vectors) -> list[int]:
@@ -97,26 +132,44 @@ def _grown(seed: int, close: Vectors, bars: Vectors) -> list[int]:
     return kept
 
 
-def on_subject(passages: Sequence[Passage], vectors: Vectors, subject: Subject, name_vector: Vectors) -> list[int]:
+def _claim(group: Sequence[_Profile]) -> tuple[float, int]:
+    """How likely a group is to be the one meant. Pages that never name it count for little."""
+    naming = sum(profile.names_subject for profile in group)
+    size = naming + bool(naming) + min(len(group) - naming, 3) * 0.6
+    return size + 1.5 * max(p.fit for p in group) * (0.5 + 0.5 * bool(naming)), sum(
+        len(p.terms) for p in group
+    )
+
+
+def on_subject(
+    passages: Sequence[Passage], vectors: Vectors, subject: Subject, name_vector: Vectors
+) -> list[int]:
     """The positions of the passages to keep: those of the largest group that names the subject."""
     members: dict[Document, list[int]] = {}
     for position, passage in enumerate(passages):
         members.setdefault(passage.document, []).append(position)
     if len(members) == 1:
         return list(range(len(passages)))
-    profiles = [_profile([passages[n] for n in own], vectors[own], subject) for own in members.values()]
+    profiles = [
+        _profile([passages[n] for n in own], vectors[own], subject) for own in members.values()
+    ]
     close = closeness(profiles, name_vector)
-    seeds = [n for n, p in enumerate(profiles) if p.names_subject and not p.is_about_another]
-    bars = np.array([_bar(profile, bool(seeds)) for profile in profiles], np.float32)
+    has_subject = any(profile.names_subject for profile in profiles)
+    bars = np.array([_bar(profile, has_subject) for profile in profiles], np.float32)
+    seeds = [n for n in range(len(profiles)) if bars[n] < math.inf] or range(len(profiles))
     groups: list[list[int]] = []
     # The best fit goes first, so that a namesake does not gather the subject's documents.
-    for seed in sorted(seeds or range(len(profiles)), key=lambda n: -profiles[n].fit):
-        if not any(seed in group for group in groups):
+    for seed in sorted(seeds, key=lambda n: -profiles[n].fit - profiles[n].names_subject):
+        if bars[seed] < math.inf or not groups:
             groups.append(_grown(seed, close, bars))
             bars[groups[-1]] = np.inf
-    kept = set(max(groups, key=lambda g: (len(g) + profiles[g[0]].fit, sum(len(profiles[n].terms) for n in g))))
+    kept = set(max(groups, key=lambda group: _claim([profiles[n] for n in group])))
     for number, profile in enumerate(profiles):
         if number not in kept:
             about = "another subject of the same name" if profile.definition else "another subject"
-            log.warning("skipping %s: it seems to be about %s (--keep-all keeps it)", profile.document, about)
+            log.warning(
+                "skipping %s: it seems to be about %s (--keep-all keeps it)",
+                profile.document,
+                about,
+            )
     return sorted(n for number, own in enumerate(members.values()) if number in kept for n in own)

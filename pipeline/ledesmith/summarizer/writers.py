@@ -38,7 +38,9 @@ def _domain_with(topics: list[str]) -> Domain:
     """A model folder keeps only its topics' names; a built-in domain may have their descriptions."""
     for domain in map(load_domain, built_in_domains()):
         if set(topics) <= set(domain.topics):
-            return domain.model_copy(update={"topics": {name: domain.topics[name] for name in topics}})
+            return domain.model_copy(
+                update={"topics": {name: domain.topics[name] for name in topics}}
+            )
     return Domain(topics={name: Topic(description=name) for name in topics})
 
 
@@ -57,9 +59,13 @@ class Model:
         self.domain = _domain_with(topics) if topics else None
         if isinstance(self.writer, Grounded) and set(topics) <= set(self.writer.domain.topics):
             own = self.writer.domain
-            self.domain = own.model_copy(update={"topics": {name: own.topics[name] for name in topics}})
+            self.domain = own.model_copy(
+                update={"topics": {name: own.topics[name] for name in topics}}
+            )
 
-    def _rewrite(self, example: Row, selected: list[Statement], words: int) -> list[list[Statement]]:
+    def _rewrite(
+        self, example: Row, selected: list[Statement], words: int
+    ) -> list[list[Statement]]:
         backbone = self.writer.backbone
         text = source_text(example | {"paragraphs": [statement.text for statement in selected]})
         most = min(int(words / _WORDS_A_TOKEN) + 2, (backbone.positions or 512) - 2)
@@ -68,7 +74,12 @@ class Model:
         return [[Statement(text, "", ()) for text in whole_sentences(written)] for written in beam]
 
     def write(
-        self, example: Row, extractor: Extractor, words: int, keep: Collection[str], leave_out: Collection[str]
+        self,
+        example: Row,
+        extractor: Extractor,
+        words: int,
+        keep: Collection[str],
+        leave_out: Collection[str],
     ) -> tuple[list[Statement], list[str]]:
         """The abstract, and the model's sentences that the sources did not support."""
         writer = self.writer
@@ -77,7 +88,9 @@ class Model:
             (beams,) = writer.beams([writer.item(example, settings)], settings)
         elif isinstance(writer, Bart):
             room = int(writer.backbone.settings.source_tokens * _WORDS_A_TOKEN)
-            selected = extractor.abstract(min(room, 4 * words), example["topic_order"], topic_filter(keep, leave_out))
+            selected = extractor.abstract(
+                min(room, 4 * words), example["topic_order"], topic_filter(keep, leave_out)
+            )
             beams = self._rewrite(example, selected, words)
         else:
             (row,) = writer.predict([example])

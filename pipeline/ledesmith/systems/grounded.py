@@ -59,14 +59,20 @@ class Grounded:
     def item(self, example: Row, decoding: GroundedDecoding | None = None) -> Item:
         settings, count = self.settings, self.backbone.count
         if not settings.drop_noise:
-            relabelled = [_OTHER if row["topic"] == NOISE else row["topic"] for row in example["topics"]]
+            relabelled = [
+                _OTHER if row["topic"] == NOISE else row["topic"] for row in example["topics"]
+            ]
             example = example | {"topics": [{"topic": topic} for topic in relabelled]}
         sources = sources_of(example)
-        extractor = Extractor(sources, Subject(example["title"], self.domain.abstract), example.get("focus"))
+        extractor = Extractor(
+            sources, Subject(example["title"], self.domain.abstract), example.get("focus")
+        )
         hint = inputs.opening_hint(extractor) if settings.definition else ""
         head = settings.prefix + " | ".join([example["title"], self._template(example), hint, ""])
         budget = settings.source_tokens - len(self.backbone.source(head))
-        wanted = topic_filter(*((decoding.topics, decoding.without_topics) if decoding else ((), ())))
+        wanted = topic_filter(
+            *((decoding.topics, decoding.without_topics) if decoding else ((), ()))
+        )
         pool = extractor.ranked if settings.select else sources
         pool = [source for source in pool if source.topic == FACTS or wanted(source.topic)]
         choose = inputs.share_budget if settings.select else inputs.first_that_fit
@@ -122,14 +128,18 @@ class Grounded:
             for item, beam in zip(items, beams, strict=True)
         ]
 
-    def _write(self, items: list[Item], settings: GroundedDecoding, checker: Checker | None) -> list[Row]:
+    def _write(
+        self, items: list[Item], settings: GroundedDecoding, checker: Checker | None
+    ) -> list[Row]:
         drafts = [
             Draft(item.extractor, item.example["title"], beams)
             for item, beams in zip(items, self.beams(items, settings), strict=True)
         ]
         least = settings.min_words if self.settings.grounding else 0
         abstracts = verified(drafts, checker, settings.topics, settings.without_topics, least)
-        return [prediction(i.example, abstract) for i, abstract in zip(items, abstracts, strict=True)]
+        return [
+            prediction(i.example, abstract) for i, abstract in zip(items, abstracts, strict=True)
+        ]
 
     def predict(
         self, examples: Iterable[Row], settings: GroundedDecoding | None = None
@@ -151,7 +161,9 @@ class Grounded:
         )
 
 
-def train(corpus: Corpus, settings: GroundedModel, checkpoints: Path, folder: Path) -> dict[str, Any]:
+def train(
+    corpus: Corpus, settings: GroundedModel, checkpoints: Path, folder: Path
+) -> dict[str, Any]:
     backbone, domain = Backbone(corpus.models["model"], settings), corpus.domain or Domain()
     system = Grounded(backbone, settings, domain, corpus.topic_order)
     card: dict[str, Any] = {"trained_on": 0, "history": []}

@@ -36,7 +36,9 @@ def share_budget(ranked: Sequence[Source], budget: int, count: Count) -> list[So
             queues[source.topic].append((source, 0))
     for topic, queue in queues.items():
         sizes = count([source.text for source, _ in queue])
-        queues[topic] = [(source, size) for (source, _), size in zip(queue, sizes, strict=True)][::-1]
+        queues[topic] = [(source, size) for (source, _), size in zip(queue, sizes, strict=True)][
+            ::-1
+        ]
     tag_sizes = dict(zip(queues, count([f"[{topic}]" for topic in queues]), strict=True))
     spent = dict.fromkeys(queues, 0)
     chosen: list[Source] = []

@@ -55,7 +55,9 @@ class Reviser:
         said |= set(stems(" ".join(near.findall(" ".join(self._evidence.sentences)))))
         kept = [word for word in modifiers if stems(word) and said.issuperset(stems(word))]
         kept = [word for word in kept if not self._known.absent(f"a {word}")]
-        tail = [c for c in (of.lstrip() + rest, *clauses) if stems(c) and self._is_supported(c, 1, 0.25)]
+        tail = [
+            c for c in (of.lstrip() + rest, *clauses) if stems(c) and self._is_supported(c, 1, 0.25)
+        ]
         if tail and tail[0].startswith(("in ", "with ", "from ", "by ")) and tail[0] != clauses[0]:
             tail = []  # it hung on a clause that is gone
         text = " ".join([*kept, noun, " and ".join(tail)]).strip()
@@ -80,7 +82,9 @@ class Reviser:
         closest = max(self._read, key=lambda source: len(own & source.stems), default=None)
         return closest.topic if closest else FACTS
 
-    def _stand_ins(self, kept: list[Statement], summary: Sequence[str], kind: str) -> list[Statement]:
+    def _stand_ins(
+        self, kept: list[Statement], summary: Sequence[str], kind: str
+    ) -> list[Statement]:
         """Source sentences in place of what was cut, for as long as they bring the target closer."""
         subject, wanted = self._extractor.subject, Counter(words(" ".join(summary)))
         quotes = list(filter(None, (self._extractor.quote(source, kind) for source in self._read)))
@@ -94,7 +98,10 @@ class Reviser:
             # Among near equals the more salient wins, which a model can learn to predict.
             best = max(
                 quotes,
-                key=lambda q: closeness([*kept, *added, q]) + _SALIENCE * self._extractor.scores[q.evidence[0]],
+                key=lambda q: (
+                    closeness([*kept, *added, q])
+                    + _SALIENCE * self._extractor.scores[q.evidence[0]]
+                ),
             )
             is_closer = closeness([*kept, *added, best]) > closeness(kept + added)
             if not is_closer and any(statement.topic != FACTS for statement in kept + added):

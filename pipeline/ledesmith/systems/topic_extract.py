@@ -46,7 +46,7 @@ def by_similarity(example: Row, domain: Domain, vectors: Vectors, embed: Embedde
     texts = example["paragraphs"]
     headings = example.get("headings") or [""] * len(texts)
     if not domain.topics:
-        return with_topics(example, found_topics(vectors, texts, headings))
+        return with_topics(example, found_topics(vectors, texts, headings, example["title"]))
     known, nearest = domain.topic_by_label(), nearest_topics(vectors, domain, embed)
     topics = [known.get(label_key(h), topic) for h, topic in zip(headings, nearest, strict=True)]
     return with_topics(example, topics, list(domain.topics))

@@ -4,11 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ledesmith.extract.abstract import Extractor, repeats, topic_filter
+from ledesmith.extract.agreement import likeness
+from ledesmith.extract.definition import defines
 from ledesmith.extract.sources import Statement
 from ledesmith.extract.standalone import dangles
 from ledesmith.metrics.support import Checker, Evidence
 from ledesmith.tables import FACTS
+from ledesmith.text.tokens import stems
 
+_OPENING = -1  # the position of a definition that the generator did not write
 _LONGEST = 45  # words, of a source sentence that stands in for a generated one
 
 
@@ -25,18 +29,29 @@ class Draft:
         others = (beam[position] for beam in self.beams if len(beam) > position)
         return list({s.text: s for s in others if s.topic == best.topic}.values())
 
+    def definitions(self) -> list[Statement]:
+        """Composed openings, the fullest first, for when the generator's own is missing or fails."""
+        found = filter(None, map(self.extractor.definition, (_LONGEST, 0)))
+        return list({d.statement.text: d.statement for d in found if d.statement.evidence}.values())
 
-def _first_supported(
-    drafts: Sequence[Draft], checker: Checker
-) -> dict[tuple[int, int], Statement]:
+
+def _first_supported(drafts: Sequence[Draft], checker: Checker) -> dict[tuple[int, int], Statement]:
     """By draft and position. Each round checks one candidate for every place still open."""
     sources = [sorted(d.extractor.ranked, key=lambda s: (s.paragraph, s.number)) for d in drafts]
-    evidence = [Evidence([s.text for s in own], d.title) for own, d in zip(sources, drafts, strict=True)]
+    evidence = [
+        Evidence([s.text for s in own], d.title) for own, d in zip(sources, drafts, strict=True)
+    ]
     waiting = {
         (index, position): draft.candidates(position)
         for index, draft in enumerate(drafts)
         for position in range(len(draft.beams[0]))
     }
+    for index, draft in enumerate(drafts):
+        if definitions := draft.definitions():
+            opens_with_one = draft.beams[0] and draft.beams[0][0].topic == FACTS
+            place = (index, 0 if opens_with_one else _OPENING)
+            known = {statement.text for statement in waiting.get(place, [])}
+            waiting.setdefault(place, []).extend(s for s in definitions if s.text not in known)
     passed = {}
     while waiting:
         tried = {place: candidates.pop(0) for place, candidates in waiting.items()}
@@ -50,7 +65,9 @@ def _first_supported(
     return passed
 
 
-def _best_on_topic(extractor: Extractor, topic: str, said: Sequence[Statement], kind: str) -> list[Statement]:
+def _best_on_topic(
+    extractor: Extractor, topic: str, said: Sequence[Statement], kind: str
+) -> list[Statement]:
     for source in extractor.ranked:
         statement = extractor.quote(source, kind) if source.topic == topic else None
         if statement and statement.words <= _LONGEST and extractor.is_new(statement, said):
@@ -58,20 +75,36 @@ def _best_on_topic(extractor: Extractor, topic: str, said: Sequence[Statement], 
     return []
 
 
-def _repaired(draft: Draft, passed: dict[int, Statement], asked: Collection[str], left_out: Collection[str], least: int) -> list[Statement]:
+def _nearest_topic(extractor: Extractor, text: str) -> str:
+    own = frozenset(stems(text))
+    nearest = max(extractor.ranked, key=lambda source: likeness(own, source.stems), default=None)
+    return nearest.topic if nearest else FACTS
+
+
+def _repaired(
+    draft: Draft,
+    passed: dict[int, Statement],
+    asked: Collection[str],
+    left_out: Collection[str],
+    least: int,
+) -> list[Statement]:
     extractor, wanted = draft.extractor, topic_filter(asked, left_out)
     subject, definition = extractor.subject, extractor.definition(_LONGEST)
     kind = definition.kind if definition else ""
-    has_definition = 0 in passed and passed[0].topic == FACTS
-    kept = []
-    if definition and definition.statement.evidence and not has_definition:
-        kept.append(extractor.agreement.annotate(definition.statement))
+    first = passed.get(0)
+    if first and not draft.beams[0][0].topic and defines(first.text, subject):
+        passed = {at: s for at, s in passed.items() if at != _OPENING} | {
+            0: replace(first, topic=FACTS)
+        }
+    kept = [extractor.agreement.annotate(passed[_OPENING])] if _OPENING in passed else []
     for position, written in enumerate(draft.beams[0]):
         statement = passed.get(position)
-        if statement is None:
+        if statement is None or statement.text != written.text:
             draft.replaced.append(written.text)
-            if written.topic != FACTS and wanted(written.topic):
-                kept += _best_on_topic(extractor, written.topic, [*kept, *passed.values()], kind)
+        if statement is None:
+            topic = written.topic or _nearest_topic(extractor, written.text)
+            if topic != FACTS and wanted(topic):
+                kept += _best_on_topic(extractor, topic, [*kept, *passed.values()], kind)
         elif statement.topic == FACTS or wanted(statement.topic):
             follows_subject = kept and statement.text.startswith("It ") and kept[-1].topic == FACTS
             leans = dangles(statement.text, subject) and not follows_subject
@@ -81,7 +114,8 @@ def _repaired(draft: Draft, passed: dict[int, Statement], asked: Collection[str]
         if all(statement.topic != topic for statement in kept):
             kept += _best_on_topic(extractor, topic, kept, kind)
     kept = extractor.fill(kept, least, wanted, kind)
-    return extractor.introduced(kept, definition) or extractor.last_resort(_LONGEST, wanted)
+    title_says = definition if definition and not definition.statement.evidence else None
+    return extractor.introduced(kept, title_says) or extractor.last_resort(_LONGEST, wanted)
 
 
 def verified(
@@ -100,6 +134,12 @@ def verified(
         return [[s for s in draft.beams[0] if wanted(s.topic)] for draft in drafts]
     passed = _first_supported(drafts, checker)
     return [
-        _repaired(draft, {at: s for (own, at), s in passed.items() if own == index}, asked, left_out, least_words)
+        _repaired(
+            draft,
+            {at: s for (own, at), s in passed.items() if own == index},
+            asked,
+            left_out,
+            least_words,
+        )
         for index, draft in enumerate(drafts)
     ]

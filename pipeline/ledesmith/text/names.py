@@ -12,7 +12,9 @@ _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:\]][\"”’')]*\s)[\s\"“‘'(]*$")
 _JOINS_A_NAME = re.compile(r"[ '’-]")
 _NUMBER_WORDS = {
     word: str(value)
-    for value, word in enumerate("two three four five six seven eight nine ten eleven twelve".split(), 2)
+    for value, word in enumerate(
+        "two three four five six seven eight nine ten eleven twelve".split(), 2
+    )
 } | {
     word: str(10 * value)
     for value, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)

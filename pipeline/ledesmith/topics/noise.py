@@ -26,7 +26,7 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
 is_boilerplate = matcher(
     [
         *Noise().patterns,
-        r"©|\ball rights reserved\b|\bprivacy (?:policy|notice)\b|\bterms (?:of|and) (?:use|service|conditions)\b",
+        r"©|\ball rights reserved\b|\bprivacy (?:policy|notice)\b|\byour privacy\b|\bterms (?:of|and) (?:use|service|conditions)\b",
         r"\bcookies\b.*\b(?:site|website|browser|browsing|experience|analytics|consent|accept)",
         r"\b(?:site|website|browser|browsing|accept|consent|manage)\b.*\bcookies?\b",
         r"^\W*(?:please )?(?:click|tap|subscribe|sign (?:up|in)|log ?in|follow us|share (?:this|on)|read more"

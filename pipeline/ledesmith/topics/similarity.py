@@ -37,7 +37,9 @@ def _onnx_encoder(folder: Path, weights: Path) -> Callable[[Sequence[str]], Vect
         tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
         session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
     except Exception as error:  # neither library has a base class for its errors
-        raise UserError(f"{folder}: cannot be loaded ({str(error)[:200]}); fetch it again") from None
+        raise UserError(
+            f"{folder}: cannot be loaded ({str(error)[:200]}); fetch it again"
+        ) from None
     tokenizer.no_padding()
     tokenizer.enable_truncation(_TOKENS)
     names = [tensor.name for tensor in session.get_inputs()]
@@ -95,10 +97,17 @@ def _groups(vectors: Vectors) -> list[int]:
     return (points @ centres.T).argmax(1).tolist()
 
 
-def found_topics(vectors: Vectors, texts: Sequence[str], headings: Sequence[str]) -> list[str]:
+def found_topics(
+    vectors: Vectors, texts: Sequence[str], headings: Sequence[str], title: str
+) -> list[str]:
     """Each paragraph's cluster, named by its usual heading or else by its most telling words."""
     groups = _groups(vectors)
-    bags = [dict.fromkeys(w for w in content_words(text) if len(w) > 3 and w.isalpha()) for text in texts]
+    bags = [
+        dict.fromkeys(
+            w for w in content_words(text) if len(w) > 3 and w.isalpha() and w not in title.lower()
+        )
+        for text in texts
+    ]
     overall = Counter(word for bag in bags for word in bag)
     names: dict[int, str] = {}
     for group in dict.fromkeys(groups):
