@@ -121,9 +121,8 @@ def main() -> None:
     for kind in sorted(totals, key=lambda kind: (kind not in SUPPORTED, kind)):
         print(f"{kind:40} {passed[kind]:4} of {totals[kind]:4} passed")
     true = sum(passed[kind] for kind in SUPPORTED)
-    print(
-        f"precision {true / passed.total():.1%}, recall {true / sum(totals[k] for k in SUPPORTED):.1%}"
-    )
+    recall = true / sum(totals[kind] for kind in SUPPORTED)
+    print(f"precision {true / passed.total():.1%}, recall {recall:.1%}")
 
 
 if __name__ == "__main__":

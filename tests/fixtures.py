@@ -19,8 +19,9 @@ THINGS = ["lantern", "letter", "violin", "map", "orchard", "boat", "clock", "key
 
 
 LOW_TIDE = {
-    "story.txt": """A ferryman named Jon loses his lantern on the night of a storm and is blamed for a
-wreck. He leaves the island in shame. His daughter Marta sets out to clear his name.
+    "story.txt": """A ferryman named Jon loses his lantern on the night of a storm
+and is blamed for a wreck. He leaves the island in shame. His daughter Marta
+sets out to clear his name.
 
 Low Tide ends as Marta finds the lantern in the harbour master's cellar.""",
     "making.md": """# Low Tide

@@ -130,3 +130,19 @@ def test_encodings(text, encoding, caplog):
 def test_an_unusable_file_is_named_with_the_reason(name, data, reason, caplog):
     assert documents_in(data, name) == []
     assert f"skipping {name}" in caplog.text and reason in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_junk"),
+    [
+        ("By browsing on you accept the cookies that this site sets.", True),
+        ("Subscribe to get every story.", True),
+        ("Read our privacy notice first.", True),
+        ("The bakery sells its cookies on a website.", False),
+        ("The firm rewrote its privacy policy in 2010.", False),
+        ("Click was released in 2006.", False),
+        ("Share prices fell by half.", False),
+    ],
+)
+def test_boilerplate_is_told_from_prose_on_the_same_things(sentence, is_junk):
+    assert (sentence not in cited(f"{FIRST}\n\n{sentence}".encode(), "a.txt")) == is_junk

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledesmith.extract.sources import Source
-from ledesmith.extract.subject import Subject
+from ledesmith.extract.subject import MONTH, Subject
 from ledesmith.text.names import names_and_numbers
 from ledesmith.text.tokens import STOP_WORDS, stems, words
 
-_MONTHS = "(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
 _FIGURE = re.compile(
     r"(?<![\w.,/:–-])(?P<currency>(?:US)?[$£€¥₹] ?)?(?P<number>\d+(?:,\d{3})*(?:\.\d+)?)"
     rf"(?P<score>[-–]\d\d?\b)?(?: ?(?P<scale>thousand|million|billion|bn|m(?(currency)|(?!)))\b)?"
-    rf"(?![\w/–]|[.,:-]\d| (?:{_MONTHS}))(?P<unit> ?%|(?=[ -](?P<noun>[a-z]+)))?"
+    rf"(?![\w/–]|[.,:-]\d| (?:{MONTH}))(?P<unit> ?%|(?=[ -](?P<noun>[a-z]+)))?"
 )
-_DAY = re.compile(rf"(?:{_MONTHS}) $")
+_DAY = re.compile(rf"(?:{MONTH}) $")
 _SCALES = {"thousand": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
 # Words that sources use for the same measure.
 _MEASURES = {
@@ -49,9 +48,10 @@ _SCOPES = frozenset(
     originally initially peak marketing
     """.split()
 )
+_HEADS = "people employees staff workers inhabitants residents spectators fans"
 _SAME_UNIT = {
     "meter": "metr", "m": "metr", "kilomet": "km", "kilometr": "km", "percent": "%", "per": "%",
-    **dict.fromkeys(stems("people employees staff workers inhabitants residents spectators fans"), ""),
+    **dict.fromkeys(stems(_HEADS), ""),
 }  # fmt: skip
 
 
@@ -105,7 +105,7 @@ def figures(text: str) -> Iterator[Figure]:
 
 def _setting(source: Source, figure: Figure, subject: Subject) -> tuple[set[str], set[str]]:
     """What else the sentence ties the figure to: dates and scopes, and the names that matter."""
-    text = re.sub(_MONTHS, "", re.sub(subject.named, "it", source.text))
+    text = re.sub(MONTH, "", re.sub(subject.named, "it", source.text))
     scope = set(_SCOPES.intersection(words(text)))
     if figure.unit != "year":
         scope |= {other.text for other in figures(text) if other.unit == "year"}

@@ -3,28 +3,31 @@
 import re
 
 from ledesmith.extract.sources import Source
-from ledesmith.extract.subject import OPENING, Subject, alternatives
+from ledesmith.extract.subject import MONTH, OPENING, Subject, alternatives
 from ledesmith.text.sentences import is_finished
 
 _LINK = re.compile(
     r"(?:However|Also|Additionally|In addition|Moreover|Furthermore|Meanwhile|Nevertheless), "
 )
-_LEANS_BACK = re.compile(
-    rf"\W*(?:{OPENING}|(?:When|While|After|As|Although|Though|Because|Since|Once|If|In|At|On|For"
-    r"|During|With|Despite|From|By|Of|To|Among|Before|Until|Like|Unlike) |\w+(?:ly|ed|ing)\b[^,]{0,50}, "
-    r"|(?:Today|Now|Soon|Here|Most|Some|Many|All|Each|One)(?:,| of)? )?"
-    r"(?i:he|she|it|they|his|her|its|their|him|them|this|these|those|that|such|here|however|but"
-    r"|and|or|also|then|thus|of (?:these|the \w+)|so|yet|later|meanwhile|instead|therefore|hence|moreover|furthermore"
-    r"|nevertheless|nonetheless|finally|eventually|subsequently|consequently|similarly|likewise"
-    r"|afterwards?|thereafter|another|others?|both|neither|still|again|next|additionally"
-    r"|for (?:example|instance)|in (?:addition|contrast|turn|response)|as a result|by contrast"
-    r"|on the other hand|there,|the (?:latter|former|same|two|pair|other|following|next|rest))"
-    r"(?![\w-])"
+_LEAD_IN = (
+    r"(?:When|While|After|As|Although|Though|Because|Since|Once|If|In|At|On|For|During|With|Despite"
+    r"|From|By|Of|To|Among|Before|Until|Like|Unlike) |\w+(?:ly|ed|ing)\b[^,]{0,50}, "
+    r"|(?:Today|Now|Soon|Here|Most|Some|Many|All|Each|One)(?:,| of)? "
 )
+_POINTS_BACK = (
+    r"he|she|it|they|his|her|its|their|him|them|this|these|those|that|such|here|however|but|and|or"
+    r"|also|then|thus|so|yet|later|meanwhile|instead|therefore|hence|moreover|furthermore"
+    r"|nevertheless|nonetheless|finally|eventually|subsequently|consequently|similarly|likewise"
+    r"|afterwards?|thereafter|another|others?|both|neither|still|again|next|additionally|below"
+    r"|for (?:example|instance)|in (?:addition|contrast|turn|response)|as a result|by contrast"
+    r"|on the other hand|there,|of (?:these|the \w+)"
+    r"|the (?:latter|former|same|two|pair|other|following|next|rest)"
+)
+_LEANS_BACK = re.compile(rf"\W*(?:{OPENING}|{_LEAD_IN})?(?i:{_POINTS_BACK})(?![\w-])")
 _HE_OR_SHE = re.compile(r"\b(?:he|she|him|his|her)\b")
 _SOMEONE = re.compile(
-    r"(?<=\s)[\"“(]?(?!January|February|March|April|May|June|July|August|September|October"
-    r"|November|December)[A-Z]|^(?!The |In |On |At |By )[A-Z]|(?:man|girl|boy|[eo]r|ist|wife|male)s?\b"
+    rf"(?<=\s)[\"“(]?(?!{MONTH})[A-Z]|^(?!The |In |On |At |By )[A-Z]"
+    r"|(?:man|girl|boy|[eo]r|ist|wife|male)s?\b"
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 _ADDRESSES_THE_READER = re.compile(r"\b(?:[Yy]our?|[Ww]e|[Oo]ur|us|I|[Mm]y)\b(?![.-])")

@@ -12,6 +12,7 @@ _TRADE = re.compile(
     rf"(?:{_LEGAL_FORM}| (?:Company|Group|Holdings|Industries|International|Systems|Technologies"
     r"|Software|Productions|Products|Entertainment|Communications|Enterprises|Partners))+$"
 )
+MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
 # "In 1962, " or "After the war ", before a sentence's subject.
 OPENING = (
     r"(?:(?:In|On|By|At|After|Before|During|Since|From|As of|Until|Between|Following) "

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ledesmith.text.sentences import is_finished
 
 _WORD = re.compile(r"[^\W_]+")
+_OPENING_MARKS = re.compile(r"[\"“‘'(\[*_`$£€]+\Z")
+_CLOSING_MARKS = re.compile(r"(?:\]\([^()\s]*\)|[^\w\s\[]|_)+")
 _BULLET = re.compile(r"\s*(?:[-*•·▪]|\d{1,2}[.)])\s+")
 _LONGEST_HEADING = 8  # words
 _WIDEST_WRAP = 130  # characters
@@ -41,16 +43,15 @@ class Paragraph:
                 first = found
         if first is None:
             return None
-        first = first - len(re.search(r"\S*\Z", self.raw[max(first - 8, 0) : first])[0])  # type: ignore[index]
-        return first, position + len(
-            re.match(r"(?:\]\([^()\s]*\)|[^\w\s]|_)*", self.raw[position:])[0]
-        )  # type: ignore[index]
+        opening = _OPENING_MARKS.search(self.raw, max(first - 8, 0), first)
+        closing = _CLOSING_MARKS.match(self.raw, position)
+        return opening.start() if opening else first, closing.end() if closing else position
 
     def cite(self, source: str, start: int, end: int) -> Citation:
         quote, number = self.text[start:end], self.number
         if self.raw and (span := self._span(start, end)):
             number += self.raw.count("\n", 0, span[0])
-            if self.quotes_raw and not self.raw.startswith(quote, self.raw.find(quote, span[0])):
+            if self.quotes_raw and quote not in self.raw[span[0] : span[1]]:
                 quote = self.raw[span[0] : span[1]]
         return Citation(source, f"{self.unit} {number}", quote)
 
@@ -60,7 +61,7 @@ class Document:
     source: str
     paragraphs: list[Paragraph]
     title: str = ""
-    label: str = field(default="")  # for warnings, where one file holds many documents
+    label: str = ""  # for warnings, where one file holds many documents
 
     def __str__(self) -> str:
         return self.label or self.source
@@ -75,7 +76,7 @@ def is_heading(text: str) -> bool:
 
 
 def line_groups(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """Paragraphs of plain lines, by first index: wrapped lines join, and a line a paragraph stays."""
+    """Each paragraph's first index and lines, whether text is wrapped or a paragraph a line."""
     widths = sorted(len(line.rstrip()) for line in lines if line.strip())
     wrap = widths[len(widths) * 9 // 10] if widths else 0
     start, group = 0, list[str]()

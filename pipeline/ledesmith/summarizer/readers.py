@@ -6,6 +6,7 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
@@ -57,7 +58,7 @@ def read_markdown(data: bytes, source: str) -> Iterator[Document]:
         document.title = title[1].strip("\"' ") if title else ""
         text = "\n" * front[0].count("\n") + text[front.end() :]
     lines, tokens = text.split("\n"), MarkdownIt("commonmark").enable("table").parse(text)
-    for opening, token in zip(tokens, tokens[1:], strict=False):
+    for opening, token in pairwise(tokens):
         if token.type != "inline" or token.map is None:
             continue
         parts = (
@@ -83,10 +84,12 @@ def read_html(data: bytes, source: str) -> Iterator[Document]:
 
     page = decode(data)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
-    options = {"include_comments": False, "include_tables": False, "fast": True}
     found: Any = trafilatura.bare_extraction(
-        page, prune_xpath=["//nav", "//footer", "//aside"], **options
-    )  # type: ignore[arg-type]
+        page,
+        fast=True,
+        include_comments=False,
+        prune_xpath=["//nav", "//footer", "//aside", "//figure"],
+    )
     # Entities are decoded, so positions differ from the file's, but lines do not.
     visible = "\n".join(
         html.unescape(line).replace("\n", " ") for line in _blanked(_HTML_MARKUP, page).split("\n")
@@ -94,7 +97,7 @@ def read_html(data: bytes, source: str) -> Iterator[Document]:
     titles = (re.search(rf"(?is)<{tag}\b[^>]*>(.*?)</{tag}", page) for tag in ("h1", "title"))
     title = next((html.unescape(_HTML_MARKUP.sub("", match[1])) for match in titles if match), "")
     document, heading, position, line = Document(source, [], collapsed(title)), "", 0, 1
-    for element in found.body.iter("head", "p", "item", "quote") if found else ():
+    for element in found.body.iter("head", "p", "item", "quote", "cell") if found else ():
         if element.find(".//p") is not None:
             continue
         for lb in element.iter("lb"):
@@ -222,7 +225,7 @@ def read_json_lines(data: bytes, source: str) -> Iterator[Document]:
             bad.append(line)
     if bad:
         log.warning(
-            "%s, line %d: is not JSON with a `text`, `content` or `body` field; skipped (%d in all)",
+            "%s, line %d: is not JSON with `text`, `content` or `body`; skipped (%d in all)",
             source, bad[0], len(bad),
         )  # fmt: skip
 

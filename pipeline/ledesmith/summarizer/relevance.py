@@ -93,10 +93,11 @@ def closeness(profiles: Sequence[_Profile], name_vector: Vectors) -> Vectors:
     from scipy.sparse import csr_array
 
     meanings = unit(np.stack([profile.vector for profile in profiles]))
-    meanings = unit(meanings - np.outer(meanings @ name_vector, name_vector) / 2)
+    meanings -= np.outer(meanings @ name_vector, name_vector) / 2
+    meanings = unit(meanings)
     holders = Counter(term for profile in profiles for term in profile.terms)
     columns = {term: index for index, term in enumerate(holders)}
-    rows, places, weights = [], [], []
+    rows, places, weights = list[int](), list[int](), list[float]()
     for row, profile in enumerate(profiles):
         own = [1 + math.log(count) for count in profile.terms.values()]
         rows += [row] * len(own)

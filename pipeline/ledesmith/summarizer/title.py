@@ -9,13 +9,14 @@ from ledesmith.extract.subject import name_pattern
 from ledesmith.summarizer.pile import Passage
 from ledesmith.text.tokens import content_words, subject_name
 
-_NAME = r"[A-ZÀ-Þ][\w'’.&-]*(?: (?:(?:of|the|and|in|on|for|to|a|de|von|van|&) ){0,2}[A-ZÀ-Þ\d][\w'’.&-]*){0,7}"
+_SMALL_WORD = r"(?:of|the|and|in|on|for|to|a|de|von|van|&) "
+_NAME = rf"[A-ZÀ-Þ][\w'’.&-]*(?: (?:{_SMALL_WORD}){{0,2}}[A-ZÀ-Þ\d][\w'’.&-]*){{0,7}}"
 _SUBJECT = rf"[\"“]?({_NAME}(?: [a-z]{{4,}}){{0,2}}?)[\"”]?(?: \([^()]*\))?"
 _DEFINED = re.compile(rf"{_SUBJECT}(?:, [^.;]{{1,90}},)? (?:is|was|are|were) an? ")
 _TOLD_OF = re.compile(
-    rf"{_SUBJECT} (?:(?:was|is|were) (?:\w+ly |first )?(?:released|founded|established|born|built|filmed|shot"
-    r"|directed|produced|written|described|found|based|headquartered|published|played)|premiered"
-    r"|grossed|opened|employs|stars|received|won|occurs)\b"
+    rf"{_SUBJECT} (?:(?:was|is|were) (?:\w+ly |first )?(?:released|founded|established|born"
+    r"|built|filmed|shot|directed|produced|written|described|found|based|headquartered|published"
+    r"|played)|premiered|grossed|opened|employs|stars|received|won|occurs)\b"
 )
 _QUOTED = re.compile(rf"[\"“]({_NAME})[,.]?[\"”]")
 _GENERIC = re.compile(

@@ -1,4 +1,4 @@
-"""`--model`: a trained system or a hub summariser writes, and the checker holds it to the sources."""
+"""`--model`: a generator writes, and the checker holds it to the sources."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -35,7 +35,7 @@ def _hub_summariser(folder: Path, name: str) -> Bart:
 
 
 def _domain_with(topics: list[str]) -> Domain:
-    """A model folder keeps only its topics' names; a built-in domain may have their descriptions."""
+    """A model folder may have only its topics' names, which a built-in domain describes."""
     for domain in map(load_domain, built_in_domains()):
         if set(topics) <= set(domain.topics):
             return domain.model_copy(

@@ -14,8 +14,8 @@ from ledesmith.text.tokens import STOP_WORDS, stems, words
 
 _DEFINES = re.compile(r"(.{1,200}?) (is|was|are|were) an? (.+?)\.?$")
 _CLAUSE = re.compile(
-    r",? (?:and )?(?=(?:(?:co-)?(?:\w+ed|written|made|shot|set|known|found|sold|built),? (?:and )?)+"
-    r"(?:by|in|on|as|at|from|for|to)\b|(?:starring|featuring|about|which|that|who)\b)"
+    r",? (?:and )?(?=(?:(?:co-)?(?:\w+ed|written|made|shot|set|known|found|sold|built)"
+    r",? (?:and )?)+(?:by|in|on|as|at|from|for|to)\b|(?:starring|featuring|about|which|that|who)\b)"
     r"|(?<!ed)(?<!written)(?<!set)(?<!found)(?<!made),? (?=(?:in|with|from|by) (?!which))"
 )
 _BREAK = re.compile(r"[,;] | \(| (?=(?:and|but|with|which|where|who|while|after|on|in|at|by) )")
@@ -85,7 +85,7 @@ class Reviser:
     def _stand_ins(
         self, kept: list[Statement], summary: Sequence[str], kind: str
     ) -> list[Statement]:
-        """Source sentences in place of what was cut, for as long as they bring the target closer."""
+        """Source sentences in place of what was cut, while they bring the target closer."""
         subject, wanted = self._extractor.subject, Counter(words(" ".join(summary)))
         quotes = list(filter(None, (self._extractor.quote(source, kind) for source in self._read)))
 

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from ledesmith.systems.extracts import cited
 from ledesmith.systems.registry import LexRank
 from ledesmith.tables import Row
-from ledesmith.text.paragraphs import prose_sentences
+from ledesmith.text.paragraphs import Sentence, prose_sentences
 from ledesmith.text.tokens import stems
 
 
@@ -28,7 +28,7 @@ def predict(examples: Iterable[Row], settings: LexRank) -> Iterator[Row]:
     for example in examples:
         sentences = list(prose_sentences(example))
         scores = centralities([s.text for s in sentences], settings.threshold, settings.damping)
-        chosen, length = [], 0
+        chosen, length = list[Sentence](), 0
         for position in (-scores.round(12)).argsort(kind="stable"):
             size = len(sentences[position].text.split())
             # Stop at whichever length is nearer to the one asked for.

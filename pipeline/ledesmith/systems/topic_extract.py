@@ -5,7 +5,7 @@ from functools import cache
 
 from ledesmith.config.domain import Abstract, Domain, built_in_domains, label_key, load_domain
 from ledesmith.extract.abstract import Extractor
-from ledesmith.extract.definition import fitting_rules
+from ledesmith.extract.facts import fitting_rules
 from ledesmith.extract.sources import prediction, sources_of
 from ledesmith.extract.subject import Subject
 from ledesmith.hub import locate

@@ -30,7 +30,7 @@ class Draft:
         return list({s.text: s for s in others if s.topic == best.topic}.values())
 
     def definitions(self) -> list[Statement]:
-        """Composed openings, the fullest first, for when the generator's own is missing or fails."""
+        """Composed openings, the fullest first, in case the generator's is missing or fails."""
         found = filter(None, map(self.extractor.definition, (_LONGEST, 0)))
         return list({d.statement.text: d.statement for d in found if d.statement.evidence}.values())
 

@@ -72,7 +72,7 @@ def _plain(text: str) -> str:
 
 
 class Known:
-    """A name is known only if its words stand together in the source, so none is pieced together."""
+    """A name is known only if its words stand together in the source."""
 
     def __init__(self, source: str) -> None:
         self._text = f" {_plain(source)} "

@@ -23,18 +23,21 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
 
 
 # With no detector to learn from the patterns, there have to be more of them.
+_US_OR_YOU = r"\b(?:we|our|your?|this (?:web ?)?site)\b"
 is_boilerplate = matcher(
     [
         *Noise().patterns,
-        r"©|\ball rights reserved\b|\bprivacy (?:policy|notice)\b|\byour privacy\b|\bterms (?:of|and) (?:use|service|conditions)\b",
-        r"\bcookies\b.*\b(?:site|website|browser|browsing|experience|analytics|consent|accept)",
-        r"\b(?:site|website|browser|browsing|accept|consent|manage)\b.*\bcookies?\b",
-        r"^\W*(?:please )?(?:click|tap|subscribe|sign (?:up|in)|log ?in|follow us|share (?:this|on)|read more"
-        r"|learn more|skip to|buy now|shop now|download (?:our|the app)|advertisement|sponsored|back to top)\b",
-        r"\b(?:click here|our newsletter|ad ?blocker|page (?:not|(?:could not|cannot) be) found|404 not found)\b",
-        r"\bjavascript (?:is|must be) (?:disabled|required|enabled)|\bthis page was last (?:edited|modified|updated)",
-        r"\b(?:affiliate links?|may earn a commission|available under the creative commons)\b",
-        r" [|»›] .* [|»›] ",
+        rf"{_US_OR_YOU}.{{0,100}}\b(?:privacy|terms (?:of|and) (?:use|service|conditions))\b",
+        rf"^(?=.{{0,200}}{_US_OR_YOU})(?=.{{0,200}}\bcookies?\b)"
+        r".{0,200}\b(?:site|website|brows\w+|experience|analytics|consent|accept|device|ads)\b",
+        r"^\W*(?:please )?(?:click|tap|subscribe|sign (?:up|in)|log ?in|register|follow|share|shop"
+        r"|buy|donate|download)(?: (?:here|now|to|for|below|today|us|our|this)\b|\W*$)",
+        r"^\W*(?:read more|learn more|skip to|back to top)\b|^\W*advertisement\W*$|^\W*©",
+        r"\b(?:click here|our newsletter|your ad ?blocker|404 not found|all rights reserved\W*$)",
+        r"\bpage (?:you .{0,30})?(?:not|(?:could not|cannot) be) found\b",
+        r"\bjavascript (?:is|must be) (?:disabled|required|enabled)",
+        r"\bthis page was last (?:edited|modified|updated)|\bmay earn an? (?:\w+ )?commission\b",
+        r"^text is available under\b| [|»›] .{1,60} [|»›] ",
     ]
 )
 

@@ -243,8 +243,10 @@ class Jobs:
 
     def tables_for(self, dataset: str, system: str) -> dict[str, str]:
         makers = {"topics": "detect_topics", "templates": "retrieve_templates"}
-        needs = self.variants[system].needs
-        needed = {name: self.path(rule, dataset) for name, rule in makers.items() if name in needs}
+        needs = set[str](self.variants[system].needs)
+        needed: dict[str, str] = {
+            name: self.path(rule, dataset) for name, rule in makers.items() if name in needs
+        }
         return {"examples": self.examples(dataset), **needed}
 
     def _system(self, dataset: str, system: str, settings: dict[str, Any]) -> Job:
