@@ -6,6 +6,7 @@ rule fetch_model:
         "results/logs/fetch/{model}.log",
     benchmark:
         "results/logs/fetch/{model}.tsv"
+    priority: 10  # a wrong name should fail before anything trains
     localrule: True
     threads: 1
     resources:

@@ -83,6 +83,11 @@ def test_a_pdf_is_cited_by_page_and_a_docx_by_paragraph():
     assert cited(file.getvalue(), "a.docx") == {FIRST: ("paragraph 2", FIRST)}
 
 
+def test_a_pdfs_running_header_joins_no_sentence():
+    pages = [f"Annual Notes\n{FIRST} The crew then\n1", f"Annual Notes\nwent home. {THIRD}\n2"]
+    assert not any("Annual" in sentence for sentence in cited(pdf(*pages), "a.pdf"))
+
+
 def test_json_lines_survive_a_bad_row(caplog):
     rows = [json.dumps({"text": FIRST}), '{"text": "cut', json.dumps({"Body": [SECOND]})]
     found = cited(gzip.compress("\n".join(rows).encode()), "a.jsonl.gz")

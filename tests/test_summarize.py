@@ -83,6 +83,12 @@ def test_topics_a_query_and_a_word_limit(pile):
         topics(topics="plott")
 
 
+def test_a_hero_taken_for_the_subject_is_not_called_a_film(caplog):
+    text = "Marta Venn is a nurse on an island. Marta Venn sailed away.\n\nThe film lost money."
+    assert "is a film" not in ledesmith.summarize(texts=text, domain="film").text
+    assert "give --title" in caplog.text
+
+
 def test_the_end_of_a_long_input_is_read():
     filler = [f"Scene {n} was rehearsed on stage {n * 7} for a while." for n in range(400)]
     last = "The film was directed by Ada Quill."

@@ -128,7 +128,7 @@ class Extractor:
         self, said: list[Statement], title_says: Definition | None, limit: float = inf
     ) -> list[Statement]:
         """With no definition to cite, the first sentence at least names the subject."""
-        name = self.subject.name
+        name = self.subject.is_sure and self.subject.name
         if not said or not name or said[0].topic == FACTS or self.subject.is_named_in(said[0].text):
             return said
         spare = limit - sum(statement.words for statement in said)

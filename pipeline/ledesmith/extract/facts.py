@@ -165,7 +165,12 @@ def fitting_rules(
     def fit(rules: Abstract) -> int:
         reader = FactReader(sources, Subject(title, rules))
         if rules.person:  # a life tells of "the film" or "the company" too, so a birth outweighs
-            return len(sources) * any(reader.values([r"^{OPENING}§ (?:was |\()born\b"]))
+            if any(reader.values([r"^{OPENING}§ (?:was |\()born\b"])):
+                return len(sources)
+            is_personal = any(re.match("(?:He|She|His|Her) ", source.text) for source in sources)
+            is_personal &= reader.subject.short_name != reader.subject.name
+            surname = re.compile(rf"(?:{OPENING})?{re.escape(reader.subject.short_name)}\b")
+            return is_personal * sum(surname.match(source.text) is not None for source in sources)
         found = reader.values([r"^{OPENING}(?:[Tt]he|[Tt]his) (?:{YEAR} )?({KIND})\b(?!-| of)"])
         return sum(len(sources) if value.source is None else 1 for value in found)
 

@@ -24,9 +24,12 @@ _POINTS_BACK = (
     r"|the (?:latter|former|same|two|pair|other|following|next|rest)"
 )
 _LEANS_BACK = re.compile(rf"\W*(?:{OPENING}|{_LEAD_IN})?(?i:{_POINTS_BACK})(?![\w-])")
+_PRONOUN_AFTER_A_PHRASE = re.compile(
+    r"(?!When |After |Once |If |Although |Because |While |As )\w+[^,A-Z]{0,60}, (?:he|she|they|it) "
+)
 _HE_OR_SHE = re.compile(r"\b(?:he|she|him|his|her)\b")
 _SOMEONE = re.compile(
-    rf"(?<=\s)[\"“(]?(?!{MONTH})[A-Z]|^(?!The |In |On |At |By )[A-Z]"
+    rf"(?<=\s)[\"“(]?(?!{MONTH})[A-Z]|^(?!(?:The|An?|In|On|At|By) )[A-Z]"
     r"|(?:man|girl|boy|[eo]r|ist|wife|male)s?\b"
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
@@ -51,7 +54,7 @@ def dangles(text: str, subject: Subject) -> bool:
     """Whether it opens with, or turns on, a word that points to a sentence before it."""
     if subject.name and re.match(subject.named, text):
         return False
-    if _LEANS_BACK.match(text):
+    if _LEANS_BACK.match(text) or _PRONOUN_AFTER_A_PHRASE.match(text):
         return True
     pronoun = _HE_OR_SHE.search(text)
     return bool(pronoun and not _SOMEONE.search(text[: pronoun.start()]))

@@ -20,7 +20,7 @@ OPENING = (
 )
 _EMPTY_IT = re.compile(
     r"[Ii]t (?:(?:is|was|has been|had been|can be|may be)(?: \w+){1,3} (?:that|whether|if|until)\b"
-    r"|(?:is|was) (?:\w+ )?(?:possible|difficult|hard|easy|important|unclear|not until)"
+    r"|(?:is|was) (?:\w+ )?(?:(?!native|endemic|\w+ed\b)\w+ to|possible|unclear|not until)\b"
     r"|(?:seems|seemed|appears|appeared|turns out|turned out|took|takes|rained)\b)"
 )
 
@@ -46,11 +46,17 @@ def name_pattern(name: str) -> str:
     )
 
 
+def _surname(name: str) -> str:
+    """What a biography calls its subject: "Albert of Mainz" is "Albert"."""
+    own = re.sub(r",? (?:of .*|the .*|[IVX]+\b.*|Jr\.?|Sr\.?)$", "", name)
+    return own.rpartition(" ")[2]
+
+
 class Subject:
-    def __init__(self, title: str, rules: Abstract) -> None:
-        self.name, self.rules = subject_name(title), rules
+    def __init__(self, title: str, rules: Abstract, is_sure: bool = True) -> None:
+        self.name, self.rules, self.is_sure = subject_name(title), rules, is_sure
         self.qualifier = title[len(self.name) :].strip(" ()")
-        self.short_name = self.name.split()[-1] if rules.person and self.name else self.name
+        self.short_name = _surname(self.name) if rules.person else self.name
         forms = [name_pattern(self.name)]
         if rules.person:
             first, last = map(re.escape, (self.name.split(" ")[0], self.short_name))
@@ -76,7 +82,10 @@ class Subject:
             return None
         before = source.previous
         for _ in range(8):
-            if before is None or self._opens.match(before.text):
+            if before is None:
+                # With a subject of no known kind, "It" may mean anything in the last paragraph.
+                return match if self.rules.kinds else None
+            if self._opens.match(before.text):
                 return match
             if not self._pronoun.match(before.text):
                 break

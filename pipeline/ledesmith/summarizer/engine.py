@@ -18,7 +18,7 @@ from ledesmith.summarizer import pile
 from ledesmith.summarizer.abstract import Abstract, Sentence
 from ledesmith.summarizer.gather import documents_in, gather, no_text
 from ledesmith.summarizer.relevance import on_subject
-from ledesmith.summarizer.title import guess_title
+from ledesmith.summarizer.title import Guess, guess_title
 from ledesmith.systems import topic_extract
 from ledesmith.systems.registry import TopicExtract
 from ledesmith.tables import FACTS, Row
@@ -94,6 +94,16 @@ class Summarizer:
             raise no_text(paths)
         return [passage for own in pile.without_copies(found).values() for passage in own]
 
+    def _guess(self, passages: Sequence[pile.Passage], paths: Sequence[str | Path]) -> Guess:
+        domains = [self._domain, *map(load_domain, built_in_domains())]
+        labels = {label for domain in domains for label in domain.topic_by_label()}
+        guess = guess_title(passages, labels, _folder_names(paths))
+        if not guess.title:
+            log.warning("the documents do not show what their subject is called; give --title")
+        elif not guess.is_sure:
+            log.warning("taking '%s' for the subject; give --title to be sure", guess.title)
+        return guess
+
     def _with_topics(self, example: Row, vectors: Vectors) -> Row:
         if self._model and (detector := self._model.detector):
             topics = [topic for topic, _ in detector.predict(example["paragraphs"])]
@@ -154,22 +164,14 @@ class Summarizer:
             raise UserError(f"the word limit is {words}; give a number above 0")
         passages = self._passages(paths, texts)
         domain = self._domain
-        if title is None:
-            labels = {
-                label for name in built_in_domains() for label in load_domain(name).topic_by_label()
-            }
-            title = guess_title(
-                passages, labels | set(domain.topic_by_label()), _folder_names(paths)
-            )
-            if not title:
-                log.warning("the documents do not show what their subject is called; give --title")
-        title = " ".join(title.split())
+        title, is_sure = (" ".join(title.split()), True) if title else self._guess(passages, paths)
         vectors = self._embed([passage.text for passage in passages])
         if not keep_all:
             subject = topic_extract.subject_of(pile.example_of(passages, title), domain)
             kept = on_subject(passages, vectors, subject, self._embed([subject_name(title)])[0])
             passages, vectors = [passages[position] for position in kept], vectors[kept]
-        example = self._with_topics(pile.example_of(passages, title), vectors)
+        example = pile.example_of(passages, title) | {"title_is_doubtful": not is_sure}
+        example = self._with_topics(example, vectors)
         if query and query.strip() and sources_of(example):
             example["focus"] = self._focus(example, vectors, query)
         statements = self._write(example, words, topics, without_topics)

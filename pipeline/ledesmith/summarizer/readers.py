@@ -20,6 +20,7 @@ from ledesmith.summarizer.document import (
     with_headings,
     without_bullet,
 )
+from ledesmith.summarizer.pdf import read_pdf
 
 log = logging.getLogger(__name__)
 
@@ -117,51 +118,6 @@ def read_html(data: bytes, source: str) -> Iterator[Document]:
                     Paragraph(prose, "line", line, heading, raw, quotes_raw=False)
                 )
     yield document
-
-
-def read_pdf(data: bytes, source: str) -> Iterator[Document]:
-    import pypdfium2
-
-    try:
-        with pypdfium2.PdfDocument(data) as pdf:
-            pages = [page.get_textpage().get_text_range() for page in pdf]
-    except pypdfium2.PdfiumError as error:
-        locked = "password" in str(error).lower()
-        raise Unreadable(
-            "is locked by a password; save a copy without one"
-            if locked
-            else "is a damaged PDF; copy it again"
-        ) from None
-    if blank := [number for number, text in enumerate(pages, 1) if not re.search(r"\w", text)]:
-        if len(blank) == len(pages):
-            raise Unreadable(
-                "has no text, so it is probably scanned; run OCR on it, as with ocrmypdf"
-            )
-        log.warning(
-            "%s: %d of its pages have no text, and may be scanned; the first is page %d",
-            source,
-            len(blank),
-            blank[0],
-        )
-    # PDFium marks a hyphen at the end of a line, and joins the two lines.
-    everything = " ".join(pages)
-    hyphenated = set(re.findall(r"\w+-\w+", everything))
-
-    def rejoined(match: re.Match[str]) -> str:
-        keeps = f"{match[1]}-{match[2]}" in hyphenated or not match[2].islower()
-        return f"{match[1]}{'-' * keeps}{match[2]}"
-
-    paragraphs = [
-        Paragraph(
-            re.sub(r"(\w*)[\x02\ufffe](\w*)", rejoined, collapsed(without_bullet(" ".join(lines)))),
-            "page",
-            number,
-        )
-        for number, text in enumerate(pages, 1)
-        for _, lines in line_groups(re.split(r"\r?\n", text))
-    ]
-    title, prose = with_headings(paragraphs)
-    yield Document(source, prose, title)
 
 
 def read_docx(data: bytes, source: str) -> Iterator[Document]:

@@ -27,6 +27,11 @@ def subject_of(example: Row, domain: Domain) -> Subject:
     if rules.noun == Abstract().noun and not (rules.before or rules.after):
         choices = [rules, *_built_in_rules()]
         rules = fitting_rules(sources_of(example), example["title"], choices) or rules
+    if example.get("title_is_doubtful"):
+        # "The film" is the subject, but that may not be what the title names.
+        return Subject(
+            example["title"], Abstract(cues=rules.cues, story=rules.story), is_sure=False
+        )
     return Subject(example["title"], rules)
 
 

@@ -112,9 +112,11 @@ def found_topics(
     names: dict[int, str] = {}
     for group in dict.fromkeys(groups):
         members = [index for index, own in enumerate(groups) if own == group]
-        heading, uses = Counter(headings[index].lower() for index in members).most_common(1)[0]
+        usual = Counter(headings[index].lower() for index in members if headings[index])
         counts = Counter(word for index in members for word in bags[index])
         telling = sorted(counts, key=lambda word: -(counts[word] ** 2) / overall[word])[:2]
-        name = heading if heading and 2 * uses >= len(members) else " ".join(telling)
+        name = (
+            usual.most_common(1)[0][0] if 2 * usual.total() >= len(members) else " ".join(telling)
+        )
         names[group] = name if name and name != FACTS else "other"
     return [names[group] for group in groups]
