@@ -17,12 +17,12 @@ from ledesmith.config.domain import load_domain
 from ledesmith.config.settings import FAST_ENCODER
 from ledesmith.hub import locate
 from ledesmith.metrics.rouge import rouge
+from ledesmith.metrics.significance import paired_difference
 from ledesmith.systems import lexrank, title_lead, topic_extract
 from ledesmith.systems.registry import LexRank, TitleLead, TopicExtract
 from ledesmith.tables import Row
 from ledesmith.topics.similarity import Embedder
 from piles import DOMAINS
-from significance import paired_difference
 
 
 def mean_words(outputs: list[Row]) -> float:

@@ -13,12 +13,12 @@ from statistics import fmean
 import ledesmith
 from ledesmith import tables
 from ledesmith.metrics.rouge import rouge
+from ledesmith.metrics.significance import paired_difference
 from ledesmith.metrics.support import Evidence, load_checker
 from ledesmith.systems.bart import source_text
 from ledesmith.tables import Row
 from ledesmith.text.names import Known, names_and_numbers
-from ledesmith.text.paragraphs import cut
-from significance import paired_difference
+from ledesmith.text.paragraphs import all_sentences
 
 JUDGE = "facebook/bart-large-mnli"
 
@@ -36,8 +36,7 @@ def judged(rows: list[Row], outputs: list[list[str]], size: int) -> str:
     every = [(row, s) for row, own in zip(rows, outputs, strict=True) for s in own]
     drawn, pairs = random.Random(0).sample(every, min(size, len(every))), []
     for row, claim in drawn:
-        parts = zip(row["paragraphs"], row["sentence_starts"], strict=True)
-        evidence = Evidence([s for text, starts in parts for s in cut(text, starts)], row["title"])
+        evidence = Evidence(all_sentences(row), row["title"])
         if evidence.verbatim(claim) is None:
             pairs.append((evidence.premise(evidence.passages(claim)), claim))
     passed = sum(score >= 0.5 for score in load_checker(JUDGE).entailment(pairs))

@@ -11,9 +11,8 @@ from pathlib import Path
 from statistics import median
 
 from harness import measure, print_table
-from piles import FORMATS, write
-
 from ledesmith import tables
+from piles import FORMATS, write
 
 
 def fill(folder: Path, examples: Path, pages: int) -> None:

@@ -8,7 +8,9 @@ rule write_report:
     input:
         unpack(plan.inputs("write_report")),
     output:
-        report=REPORT,
+        report=report(REPORT, category="Report"),
+        markdown=report("results/scores.md", category="Tables"),
+        latex=report("results/scores.tex", category="Tables"),
         summary=SUMMARY,
     log:
         "results/logs/report.log",
@@ -24,3 +26,4 @@ rule write_report:
     shell:
         "{WORKER} {params.job:q} --log {log:q}"
         " report={output.report:q} summary={output.summary:q}"
+        " markdown={output.markdown:q} latex={output.latex:q}"

@@ -28,7 +28,7 @@ rule gather_scores:
     input:
         unpack(plan.inputs("gather_scores")),
     output:
-        table=SCORES,
+        table=report(SCORES, category="Tables"),
     log:
         "results/logs/scores.log",
     benchmark:

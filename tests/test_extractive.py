@@ -3,9 +3,17 @@ import pytest
 
 from fixtures import example
 from ledesmith.config.domain import load_domain
-from ledesmith.systems import lead, lexrank, oracle, template, title_lead, topic_extract
+from ledesmith.systems import (
+    lead,
+    lexrank,
+    oracle,
+    template,
+    template_max,
+    title_lead,
+    topic_extract,
+)
 from ledesmith.systems.extracts import overlap, without_repeats
-from ledesmith.systems.registry import Lead, LexRank, Oracle, TitleLead, TopicExtract
+from ledesmith.systems.registry import Lead, LexRank, Oracle, TemplateMax, TitleLead, TopicExtract
 
 
 def test_lead_crosses_paragraphs_and_leaves_out_the_infobox():
@@ -30,6 +38,13 @@ def test_template_first_with_and_without_hits():
         {"id": "b", "templates": []},
     ]
     assert [row["summary"] for row in template.predict(rows, None)] == [["A.", "B."], []]
+
+
+def test_template_max_takes_the_best_of_the_first_candidates():
+    row = {"id": "a", "summary": ["Rain falls."]}
+    rows = [row | {"templates": [{"text": t} for t in ("Snow.", "Rain.", "Rain falls.")]}]
+    outputs = template_max.predict([*rows, row | {"templates": []}], TemplateMax(candidates=2))
+    assert [output["summary"] for output in outputs] == [["Rain."], []]
 
 
 def test_title_lead_names_the_domains_noun():

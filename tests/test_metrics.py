@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from ledesmith.config.settings import Scoring
 from ledesmith.metrics.entities import entity_finder
-from ledesmith.metrics.rouge import NAMES, rouge
+from ledesmith.metrics.rouge import NAMES, rouge, rouge_scores, tokenizer_for
 from ledesmith.metrics.scores import Pair, score_pairs, summarise
 
 
@@ -32,6 +34,37 @@ def test_rouge_equals_the_reference_package(prediction, reference):
     assert rouge(prediction, reference) == pytest.approx(
         {n: 100 * theirs[n].fmeasure for n in NAMES}
     )
+
+
+@given(SENTENCES, st.lists(SENTENCES, min_size=1, max_size=3))
+def test_precision_recall_and_several_references_equal_the_package(prediction, references):
+    scorer = RougeScorer(NAMES, use_stemmer=True)
+    theirs = scorer.score_multi(list(map("\n".join, references)), "\n".join(prediction))
+    for engine in ("fast", "rouge-score"):
+        ours = rouge_scores(prediction, references, engine)
+        assert all(ours[name] == pytest.approx(tuple(theirs[name]), abs=1e-9) for name in NAMES)
+
+
+@given(*[st.lists(st.text("abc ", max_size=150).map(" ".join), max_size=4)] * 2)
+def test_long_sentences_with_many_ties_equal_the_package(prediction, reference):
+    ours, theirs = (rouge_scores(prediction, [reference], e) for e in ("fast", "rouge-score"))
+    assert ours == theirs
+
+
+def test_the_perl_scripts_stems():
+    words = "children were men best testes played agreement professional"
+    assert tokenizer_for("", "rouge155").tokenize(words) == (
+        "child be men well testes plai agreem profess".split()
+    )
+
+
+def test_rouge155_matches_every_recorded_score(shared):
+    for line in (shared / "cases/rouge155.jsonl").read_text(encoding="utf-8").strip().split("\n"):
+        case = json.loads(line)
+        ours = rouge_scores([case["prediction"]], [[case["reference"]]], "rouge155")
+        for name in ("rouge1", "rouge2", "rougeLsum"):
+            recorded = case[name.removesuffix("sum")]
+            assert ours[name] == pytest.approx([recorded[part] for part in "prf"], abs=2e-5)
 
 
 @pytest.mark.parametrize("text", ["Кошка спит дома.", "猫が家で寝ている。", "बिल्ली घर में है"])

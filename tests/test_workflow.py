@@ -28,8 +28,11 @@ CONFIG = {
     "datasets": {"films": {"path": DUMP, "domain": "film", "systems": SYSTEMS}},
     "parse": {"shards": 2},
     "detector": {"model": "encoder", "epochs": 10, "learning_rate": 0.005, "max_tokens": 32},
-    "scoring": {"entity_model": "tagger"},
-    "systems": {"twag": {"width": 32, "embedding_width": 16, "epochs": 3, "max_tokens": 12}},
+    "scoring": {"entity_model": "tagger", "support_model": None, "topic_model": None},
+    "systems": {
+        "twag": {"width": 32, "embedding_width": 16, "epochs": 3, "max_tokens": 12},
+        "topic-extract": {"topics": "detector", "encoder": "encoder"},
+    },
 }
 
 
@@ -90,7 +93,9 @@ def test_the_run_writes_every_table_and_ends_with_a_summary(finished):
     assert set(table["templates"].groupby("id").size()) == {30}
     test_ids = list(table["examples"].query("split == 'test'").id)
     scores = pd.read_csv(results / "scores.csv").set_index("system")
-    assert list(scores.index) == SYSTEMS and not scores.isna().any(axis=None)
+    assert list(scores.index) == SYSTEMS and not scores.loc[:, "rouge1":"new_ne"].isna().any(
+        axis=None
+    )
     for system in SYSTEMS:
         assert (
             list(pd.read_parquet(results / "films" / system / "predictions.parquet").id) == test_ids
@@ -106,8 +111,44 @@ def test_the_report_is_honest_and_keeps_text_as_text(finished):
     page = (finished / "results/report.html").read_text(encoding="utf-8")
     for words in ("only shows the machinery", "different task", "upper bound", "&lt;script&gt;"):
         assert words in page
-    assert "<script" not in page
+    assert page.count("<script") == 1
+    for words in (
+        "The detector on test paragraphs",
+        "Loss of twag",
+        "train twag",
+        "Broken",
+        "Plot",
+    ):
+        assert words in page
     assert ("BM25 in Lucene" in page) == bool(java.find_java())
+
+
+def test_show_and_snakemakes_own_report(copy):
+    shown = run(copy, "films", command=[*LEDESMITH[:-1], "show"])
+    headings = [
+        line[3:].split(":")[0].split(" (")[0] for line in shown.splitlines() if line[:2] == "=="
+    ]
+    assert headings == [
+        "parse",
+        "paragraphs",
+        "examples and detect",
+        "reference",
+        "retrieve",
+        *SYSTEMS,
+    ]
+    run(copy, "--report", "snakemake.html")
+    assert "scores.csv" in (copy / "snakemake.html").read_text(encoding="utf-8")
+
+
+def test_outside_predictions_join_the_run_and_must_match_its_ids(copy):
+    test = pd.read_parquet(copy / "results/films/examples.parquet").query("split == 'test'")
+    test[["id", "summary"]][::-1].to_json(copy / "films.jsonl", orient="records", lines=True)
+    systems = {"theirs": {"base": "external", "path": "{dataset}.jsonl"}}
+    configure(copy, CONFIG, {"systems": systems, "datasets": {"films": {"systems": ["theirs"]}}})
+    assert jobs_in(run(copy)) == decoding("theirs")
+    assert list(pd.read_csv(copy / "results/scores.csv").rouge1) == [100]
+    test[["id", "summary"]][1:].to_json(copy / "films.jsonl", orient="records", lines=True)
+    assert "1 only in the test split" in run(copy, succeeds=False)
 
 
 def decoding(*systems):
@@ -129,6 +170,8 @@ RERUNS = {
     "systems: {twag: {width: 16, embedding_width: 32}}": TRAIN,
     "systems: {lead: {sentences: 2}}": decoding("lead"),
     "scoring: {entity_model: null}": {j for j in decoding(*SYSTEMS) if "decode" not in j},
+    "scoring: {baseline: twag}": {"gather_scores", "write_report"},
+    "systems: {twag: {beam_size: [5, 2]}}": decoding("twag+beam_size-2"),
     "retrieval: {candidates: 10}": RETRIEVE,
     "retrieval: {k1: 1.2}": {"build_index"} | RETRIEVE,
     "detector: {epochs: 1}": DETECTOR,
@@ -232,7 +275,7 @@ def test_a_url_and_a_pairs_corpus_without_java(tmp_path):
                 "news": {"kind": "pairs", "path": "news.jsonl", "systems": ["template-first"]},
             },
             "parse": {"shards": 1},
-            "scoring": {"entity_model": None},
+            "scoring": dict.fromkeys(("entity_model", "support_model", "topic_model")),
         }
         (tmp_path / "my.yaml").write_text(yaml.safe_dump(config))
         run(tmp_path, "--configfile", "my.yaml", **no_java)
@@ -245,10 +288,16 @@ def test_a_url_and_a_pairs_corpus_without_java(tmp_path):
 
 @pytest.mark.hub
 def test_the_default_config_runs_on_the_real_sample(tmp_path):
-    shorter = ["detector={max_steps: 3, max_tokens: 8}", "systems={twag: {epochs: 1}}"]
+    shorter = [
+        "detector={max_steps: 3, max_tokens: 8}",
+        "systems={twag: {epochs: 1}, ledesmith: {max_steps: 1, beam_size: 1, max_tokens: 20}}",
+    ]
     run(tmp_path, "--config", *shorter)
     scores = pd.read_csv(tmp_path / "results/scores.csv").set_index("system")
-    assert list(scores.index) == SYSTEMS
+    assert list(scores.index) == [*SYSTEMS, "ledesmith"]
+    assert scores.support["template-first"] < 10 and scores.support["lead"] == 100
+    written = pd.read_parquet(tmp_path / "results/sample/ledesmith/predictions.parquet")
+    assert written.citations.explode().map(len).min() > 0
     assert scores.new_ne["template-first"] > scores.new_ne["lead"] == 0
     leads = pd.read_parquet(tmp_path / "results/sample/articles.parquet").set_index("title").lead
     assert leads["Anarchism"].startswith("Anarchism is a political philosophy")

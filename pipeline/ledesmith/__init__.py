@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ledesmith.summarizer.abstract import Abstract
 
-__all__ = ["load", "summarize"]
+__all__ = ["load", "score", "summarize"]
 
 
 def load(model_dir: str | Path) -> Any:
@@ -15,6 +15,28 @@ def load(model_dir: str | Path) -> Any:
     from ledesmith.systems import stages
 
     return stages.load(model_dir)
+
+
+def score(
+    predictions: str | Path | Iterable[Any],
+    references: str | Path | Iterable[Any],
+    sources: str | Path | Iterable[Any] | None = None,
+    *,
+    more_references: Sequence[str | Path | Iterable[Any]] = (),
+    baseline: str | Path | Iterable[Any] | None = None,
+    domain: str | Path | None = None,
+    per_example: str | Path | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """The figures that `ledesmith score --json` prints.
+
+    Each input is a file, or a list with a text or a list of sentences for each example.
+    `settings` are the config's `scoring` keys, such as `engine="rouge155"` or `support_model=None`.
+    """
+    from ledesmith.evaluate.outside import score_files
+
+    every = [references, *more_references]
+    return score_files(predictions, every, sources, baseline, domain, per_example, **settings)
 
 
 def summarize(

@@ -70,6 +70,18 @@ SCORES = _schema(
     less_3=_INT,
     copy=_FLOAT,
     new_ne=_FLOAT,
+    **{
+        f"{name}_{part}": _FLOAT
+        for name in ("rouge1", "rouge2", "rougeL", "rougeLsum")
+        for part in ("precision", "recall")
+    },
+    words=_INT,
+    repetition=_FLOAT,
+    novel_1=_FLOAT,
+    novel_2=_FLOAT,
+    topic_coverage=_FLOAT,
+    support=_FLOAT,
+    bertscore=_FLOAT,
 )
 
 

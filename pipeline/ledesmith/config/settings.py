@@ -28,6 +28,7 @@ def _known_encoding(name: str) -> str:
         raise ValueError(f"'{name}' is not an encoding; try utf-8 or cp1252") from None
 
 
+Engine = Literal["fast", "rouge-score", "rouge155"]
 Pattern = Annotated[str, AfterValidator(_compiles)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
@@ -126,7 +127,13 @@ class Retrieval(Settings):
 
 
 class Scoring(Settings):
+    engine: Engine = "fast"
+    baseline: str | None = None
     entity_model: str | None = "dslim/distilbert-NER"
+    # Not CHECKER, or the `ledesmith` system would be judged by the model that filtered it.
+    support_model: str | None = "cross-encoder/nli-deberta-v3-xsmall"
+    topic_model: str | None = FAST_ENCODER
+    bertscore_model: str | None = None
 
 
 class Columns(Settings):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Generic, TypeVar
 
 import torch
@@ -20,11 +21,13 @@ from ledesmith.files import atomic
 from ledesmith.nn.batches import Batch, bucketed_batches, sorted_batches, to_device
 from ledesmith.nn.device import mixed_precision, pick_device
 from ledesmith.progress import progress
+from ledesmith.tables import chunks
 
 log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 120  # a scheduler may end a job without warning
 _WARM_UP = 0.06
+_CURVE_POINTS = 20  # kept for each epoch
 
 Item = TypeVar("Item")
 
@@ -43,6 +46,7 @@ class _Progress:
     epoch_loss: float = 0.0  # summed over the examples of this epoch so far
     epoch_examples: int = 0
     history: list[dict[str, Any]] = field(default_factory=list)
+    curve: list[float] = field(default_factory=list)  # each step's loss in this epoch
 
     @property
     def epochs_since_best(self) -> int:
@@ -135,6 +139,7 @@ class Trainer(Generic[Item]):
         self.progress.step += 1
         self.progress.epoch_loss += total
         self.progress.epoch_examples += len(indices)
+        self.progress.curve.append(total / len(indices))
 
     @torch.no_grad()
     def _validate(self) -> float | None:
@@ -145,13 +150,15 @@ class Trainer(Generic[Item]):
         return total / len(valid) if valid else None
 
     def _end_epoch(self) -> None:
-        record = {
+        record: dict[str, Any] = {
             "epoch": len(self.progress.history) + 1,
             "step": self.progress.step,
             "train_loss": self.progress.epoch_loss / self.progress.epoch_examples,
             "valid_loss": self._validate(),
         }
         log.info("%s", record)
+        parts = chunks(self.progress.curve, len(self.progress.curve) // _CURVE_POINTS + 1)
+        record["curve"] = [round(fmean(part), 4) for part in parts]
         self.progress = _Progress(self.progress.step, history=[*self.progress.history, record])
         if self.progress.epochs_since_best == 0:
             with atomic(self.best) as draft:

@@ -1,67 +1,116 @@
-"""The report stage: one self-contained page, and a few lines for the terminal."""
+"""The report stage: one self-contained page, its tables as files, and a few terminal lines."""
 
 import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from ledesmith.files import write_text
-from ledesmith.report.contents import DatasetFiles, Section, read_section
-from ledesmith.tables import Row
+from ledesmith.report import charts
+from ledesmith.report.browser import Example, examples_of, shortened
+from ledesmith.report.data import Data, cautions, read_data
+from ledesmith.report.files import DatasetFiles
+from ledesmith.report.leaderboard import FURTHER, MAIN, Table, ablations, leaderboard, read_figures
+from ledesmith.textfiles import read_yaml
 
-HEADINGS = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-Lsum", "LEN_DIF", "LESS_3", "COPY", "NEW_NE")
-
-
-def cells(figures: Row) -> list[str]:
-    return [
-        *(f"{figures[name]:.1f}" for name in ("rouge1", "rouge2", "rougeL", "rougeLsum")),
-        f"{figures['len_dif']:.1f}±{figures['len_dif_std']:.1f}",
-        str(figures["less_3"]),
-        f"{figures['copy']:.1f}",
-        "–" if figures["new_ne"] is None else f"{figures['new_ne']:.2f}",
-    ]
+EXAMPLE_BYTES = 6_000_000  # for the whole page, however large the corpora
+_HERE = Path(__file__).parent
 
 
-def _score_table(section: Section) -> str:
-    rows = [[section.dataset.name, *HEADINGS]] + [
-        [result.name + " (upper bound)" * result.system.upper_bound, *cells(result.figures)]
-        for result in section.results
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
-    )
+@dataclass(frozen=True)
+class Section:
+    dataset: DatasetFiles
+    cautions: list[str]
+    scores: Table
+    further: Table
+    data: Data
+    examples: list[Markup]
 
 
-def _one_abstract(section: Section) -> str:
-    """An extract if there is one: it is readable however little there was to train on."""
-    result = max(
-        section.results,
-        key=lambda r: (not r.system.upper_bound, r.system.extractive, "topics" in r.system.needs),
-    )
-    example = section.examples[0]
-    text = " ".join(result.outputs[example["id"]]["summary"])
-    heading = f"{example['title'] or example['id']}, by {result.name}:"
-    printable = "".join(filter(str.isprintable, f"{heading} {text}"))
-    return textwrap.fill(printable, 96, subsequent_indent="  ")
-
-
-def write_report(*, datasets: list[DatasetFiles], preset: str, report: Path, summary: Path) -> None:
-    sections = list(map(read_section, datasets))
+def environment(*folders: Path) -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader([*folders, _HERE]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = templates.get_template("report.html.j2")
+    templates.filters["shortened"] = shortened
+    return templates
+
+
+def _rendered(examples: Sequence[Example], templates: Environment, room: int) -> list[Markup]:
+    kept: list[Markup] = []
+    for example in examples:
+        topics = dict.fromkeys(paragraph.topic for paragraph in example.source)
+        topics |= dict.fromkeys(s.topic for output in example.outputs for s in output.sentences)
+        hues = {
+            topic: (210 + 137 * n) % 360 for n, topic in enumerate(sorted(filter(None, topics)))
+        }
+        text = templates.get_template("example.html.j2").render(
+            example=example, hues=hues, is_open=not kept
+        )
+        if (size := len(text.encode())) <= room:
+            kept.append(Markup(text))
+            room -= size
+    return kept
+
+
+def _one_abstract(dataset: DatasetFiles, example: Example) -> str:
+    """An extract if there is one: it is readable however little there was to train on."""
+    system = max(
+        dataset.systems,
+        key=lambda s: (not s.system.upper_bound, s.kind == "topic-extract", s.system.extractive),
+    )
+    (output,) = (output for output in example.outputs[1:] if output.name == system.name)
+    text = " ".join("".join(piece.text for piece in s.pieces) for s in output.sentences)
+    printable = "".join(filter(str.isprintable, f"{example.title}, by {system.name}: {text}"))
+    return textwrap.fill(printable, 96, subsequent_indent="  ")
+
+
+def write_report(
+    *,
+    datasets: list[DatasetFiles],
+    preset: str,
+    scores: Path,
+    report: Path,
+    summary: Path,
+    markdown: Path,
+    latex: Path,
+) -> None:
+    figures, templates = read_figures(scores), environment()
+    examples = [examples_of(dataset, f"s{number}") for number, dataset in enumerate(datasets)]
+    sections = [
+        Section(
+            dataset,
+            cautions(dataset),
+            leaderboard(dataset, figures, MAIN),
+            leaderboard(dataset, figures, FURTHER),
+            read_data(dataset, report.parent),
+            _rendered(own, templates, EXAMPLE_BYTES // len(datasets)),
+        )
+        for dataset, own in zip(datasets, examples, strict=True)
+    ]
+    swept = ablations(datasets, figures)
+    page = templates.get_template("report.html.j2").render(
+        sections=sections,
+        ablations=swept,
+        preset=preset,
+        published=read_yaml(_HERE / "published.yaml"),
+        plot=(charts.WIDTH, charts.HEIGHT),
+    )
+    write_text(report, page)
+    every = [*(table for s in sections for table in (s.scores, s.further)), *swept]
+    write_text(markdown, "\n\n".join(table.markdown().strip() for table in every) + "\n")
     write_text(
-        report, page.render(sections=sections, preset=preset, headings=HEADINGS, cells=cells)
+        latex, "\n\n".join(["% Needs \\usepackage{booktabs}.", *map(Table.latex, every)]) + "\n"
     )
     parts = [
-        *map(_score_table, sections),
-        _one_abstract(sections[0]),
+        *(section.scores.plain() for section in sections),
+        _one_abstract(datasets[0], examples[0][0]),
         f"Report: {report.resolve()}",
     ]
     write_text(summary, "\n\n".join(parts))

@@ -41,17 +41,22 @@ def _legacy(data: bytes) -> str:
     return str(best)
 
 
+def _require_text(text: str) -> None:
+    if len(_CONTROL.findall(text)) + text.count("\ufffd") > 0.03 * len(text) + 2:
+        raise Unreadable("is a binary file, not text")
+
+
 def decode(data: bytes) -> str:
     """With plain newlines. One damaged byte in UTF-8 costs only its own character."""
-    if wide := wide_encoding(data[:4]):
+    wide = wide_encoding(data[:4])
+    # With no byte-order mark, only a steady run of zero bytes tells UTF-16 from a binary file.
+    if wide and (wide in ("utf-16", "utf-32") or b"\0\0" not in data[:200]):
         text = data.decode(wide, "replace")
-    elif b"\0" in data[:8192]:
-        raise Unreadable("is a binary file, not text")
     else:
         text = data.decode("utf-8-sig", "replace")
+        _require_text(text.replace("\ufffd", "?"))
         damaged = text.count("\ufffd")
         if damaged and damaged >= len(re.findall(r"[^\x00-\x7f]", text)) - damaged:
             text = _legacy(data)
-    if len(_CONTROL.findall(text)) + text.count("\ufffd") > 0.05 * len(text) + 2:
-        raise Unreadable("is a binary file, not text")
+    _require_text(text)
     return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))

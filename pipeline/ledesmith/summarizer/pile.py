@@ -19,7 +19,9 @@ log = logging.getLogger(__name__)
 _MOST_SENTENCES = 12  # a longer paragraph is cut, as it may run through several topics
 _COPY = 0.8  # the share of a document's word triples that an earlier one has too
 _FOOTNOTE_MARKS = re.compile(r"(?<=[.,;:!?\"”)])(?:\[(?:\d{1,3}|citation needed)\])+")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2066-\u2069]"
+)
 
 
 @dataclass(frozen=True)

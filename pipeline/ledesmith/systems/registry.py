@@ -26,6 +26,14 @@ class Oracle(Settings):
     max_sentences: PositiveInt = 15
 
 
+class External(Settings):
+    path: str = ""
+
+
+class TemplateMax(Settings):
+    candidates: PositiveInt = 30
+
+
 class TitleLead(Settings):
     sentences: PositiveInt = 2
     noun: str | None = None
@@ -111,6 +119,7 @@ class System:
     # A need that these settings can do without, and the test of whether they have it.
     needs_if: Mapping[Need, Callable[[Mapping[str, Any]], bool]] = field(default_factory=dict)
     models: tuple[str, ...] = ()  # the settings that name a pretrained model, to be fetched first
+    files: tuple[str, ...] = ()  # the settings that name an outside file
     paper: dict[str, Any] = field(default_factory=dict)  # what `preset: paper` changes
     upper_bound: bool = False  # it reads the reference
     extractive: bool = False  # every sentence is the source's own
@@ -140,10 +149,18 @@ SYSTEMS = {
         upper_bound=True,
         extractive=True,
     ),
+    "external": System("external", "Predictions made elsewhere.", External, files=("path",)),
     "template-first": System(
         "template",
         "The summary of the most similar training example. It is about another subject.",
         needs=("templates",),
+    ),
+    "template-max": System(
+        "template_max",
+        "The retrieved summary that best matches the reference. It is about another subject.",
+        TemplateMax,
+        needs=("templates",),
+        upper_bound=True,
     ),
     "topic-extract": System(
         "topic_extract",

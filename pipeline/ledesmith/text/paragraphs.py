@@ -38,3 +38,8 @@ def prose_sentences(example: Row) -> Iterator[Sentence]:
     for position in range(len(example["paragraphs"]) - example["has_facts"]):
         texts = cut(example["paragraphs"][position], example["sentence_starts"][position])
         yield from (Sentence(position, index, text) for index, text in enumerate(texts))
+
+
+def all_sentences(example: Row) -> list[str]:
+    parts = zip(example["paragraphs"], example["sentence_starts"], strict=True)
+    return [sentence for text, starts in parts for sentence in cut(text, starts)]

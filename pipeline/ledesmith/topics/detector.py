@@ -1,6 +1,7 @@
 """TWAG's topic detector: z = argmax linear(encoder(paragraph))."""
 
 import logging
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -78,8 +79,11 @@ class TopicDetector(nn.Module):
 
 def _accuracy(detector: TopicDetector, rows: list[Row]) -> Row:
     guesses = detector.predict([row["text"] for row in rows])
-    right = sum(row["topic"] == topic for row, (topic, _) in zip(rows, guesses, strict=True))
-    return {"paragraphs": len(rows), "accuracy": right / len(rows) if rows else None}
+    confusion: dict[str, Counter[str]] = defaultdict(Counter)  # by true topic, then by guess
+    for row, (topic, _) in zip(rows, guesses, strict=True):
+        confusion[row["topic"]][topic] += 1
+    accuracy = sum(own[topic] for topic, own in confusion.items()) / len(rows) if rows else None
+    return {"paragraphs": len(rows), "accuracy": accuracy, "confusion": confusion}
 
 
 def train_detector(

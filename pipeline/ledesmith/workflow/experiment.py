@@ -11,6 +11,7 @@ from ledesmith.config.schema import Settings, merge, validate
 from ledesmith.config.settings import PAPER, Config, Dataset, Shared
 from ledesmith.errors import UserError, suggest
 from ledesmith.systems.registry import SYSTEMS, Need, System
+from ledesmith.workflow.sweeps import Choice, Sweep, expand, first_values, with_choice
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
 _TAKEN = (
@@ -37,7 +38,7 @@ class Variant:
     """A registered system under one choice of settings."""
 
     kind: str
-    lineage: list[str]  # its furthest base first, itself last
+    lineage: list[str]  # whose outputs it may share: bases, earlier variants of its sweep, itself
     training: dict[str, Any]
     decoding: dict[str, Any]
 
@@ -55,18 +56,26 @@ class Variant:
 class Experiment:
     def __init__(self, raw: Any, source: str) -> None:
         self.source = source
-        self._config = config = validate(Config, raw, source)
+        single = first_values(raw, Config) if isinstance(raw, dict) else raw
+        self._config = config = validate(Config, single, source)
         if not config.datasets:
             raise self._error("datasets", "names no dataset; add one, as config.yaml shows")
+        self._seeds = raw.get("seed", config.seed)
         self._shared = merge(
             PAPER if config.preset == "paper" else {},
             {"detector": {"seed": config.seed}},
-            config.model_dump(include=set(Shared.model_fields), exclude_unset=True),
+            {key: value for key, value in raw.items() if key in Shared.model_fields},
         )
+        self.variants: dict[str, Variant] = {}
+        self.datasets: dict[str, Dataset] = {}
+        self.lineages: dict[str, list[str]] = {}  # as `Variant.lineage`
+        self.system_sweeps: dict[str, Sweep] = {}
+        self.dataset_sweeps: dict[str, Sweep] = {}
         entries = dict.fromkeys(SYSTEMS) | (config.systems or {})
-        self.variants = {name: self._variant(name, entries) for name in entries}
-        self.lineages = {n: self._lineage("datasets", n, config.datasets) for n in config.datasets}
-        self.datasets = {name: self._dataset(name) for name in config.datasets}
+        for name in entries:
+            self._add_variants(name, entries)
+        for name in config.datasets:
+            self._add_datasets(name)
 
     @property
     def preset(self) -> str:
@@ -94,7 +103,7 @@ class Experiment:
             lineage.insert(0, base)
         return lineage
 
-    def _variant(self, name: str, entries: Entries) -> Variant:
+    def _add_variants(self, name: str, entries: Entries) -> None:
         lineage = self._lineage("systems", name, entries)
         kind = lineage[0]
         if kind not in SYSTEMS:
@@ -105,24 +114,43 @@ class Experiment:
         groups = [group for group in (system.training, system.decoding) if group]
         values = merge(
             system.paper if self.preset == "paper" else {},
-            {"seed": self._config.seed} if system.training else {},
+            {"seed": self._seeds} if system.training else {},
             *(entries[ancestor] for ancestor in lineage),
         )
         values.pop("base", None)
         both: type[Settings] = create_model("Both", __base__=tuple(groups))
-        checked = validate(both, values, self.source, f"systems.{name}")
         training = set(system.training.model_fields) if system.training else set()
-        return Variant(
-            kind,
-            lineage,
-            checked.model_dump(include=training),
-            checked.model_dump(exclude=training),
-        )
+        for own, choice in self._expanded("systems", name, values, both, entries).items():
+            checked = validate(both, with_choice(values, choice), self.source, f"systems.{name}")
+            lineage = lineage if own == name else [*lineage, own]
+            settings = checked.model_dump(include=training), checked.model_dump(exclude=training)
+            self.variants[own] = Variant(kind, lineage, *settings)
+            self.system_sweeps[own] = Sweep(name, choice)
 
-    def _dataset(self, name: str) -> Dataset:
+    def _expanded(
+        self, section: str, name: str, values: dict[str, Any], kind: type[Settings], taken: Entries
+    ) -> dict[str, Choice]:
+        variants = expand(name, values, kind)
+        if clashes := [own for own in variants if own != name and own in taken]:
+            raise self._error(
+                f"{section}.{clashes[0]}", f"is also a variant of '{name}'; rename it"
+            )
+        return variants
+
+    def _add_datasets(self, name: str) -> None:
+        entries = self._config.datasets
+        lineage = self._lineage("datasets", name, entries)
+        validate(
+            Dataset, first_values(entries[name] or {}, Dataset), self.source, f"datasets.{name}"
+        )
+        values = merge(self._shared, *(entries[ancestor] for ancestor in lineage))
+        for own, choice in self._expanded("datasets", name, values, Dataset, entries).items():
+            self.lineages[own] = lineage = lineage if own == name else [*lineage, own]
+            self.datasets[own] = self._dataset(name, with_choice(values, choice))
+            self.dataset_sweeps[own] = Sweep(name, choice)
+
+    def _dataset(self, name: str, values: dict[str, Any]) -> Dataset:
         place, entries = f"datasets.{name}", self._config.datasets
-        validate(Dataset, entries[name], self.source, place)
-        values = merge(self._shared, *(entries[ancestor] for ancestor in self.lineages[name]))
         dataset = validate(Dataset, values, self.source, place)
         if not dataset.path:
             raise self._error(place, "has no `path`; add one")
@@ -135,4 +163,12 @@ class Experiment:
                 raise self._error(f"{place}.{key}", f"is for kind {' or '.join(kinds)}; remove it")
         if dataset.detector.borrow:
             self._require(f"{place}.detector.borrow", dataset.detector.borrow, entries)
-        return dataset.model_copy(update={"systems": list(dict.fromkeys(dataset.systems))})
+        systems = [
+            own
+            for listed in dataset.systems
+            for own, sweep in self.system_sweeps.items()
+            if listed in (own, sweep.root)
+        ]
+        if dataset.scoring.baseline:
+            self._require(f"{place}.scoring.baseline", dataset.scoring.baseline, systems)
+        return dataset.model_copy(update={"systems": list(dict.fromkeys(systems))})

@@ -69,9 +69,15 @@ class Jobs:
         wanted = make(*names)
         systems = [(s,) for s in self.variants[system].lineage] if system else [()]
         for base in ((d, *s) for d in self.experiment.lineages[dataset] for s in systems):
-            if base == names or (self.applies(rule, base[0]) and make(*base) == wanted):
+            if base == names or self._is_same(rule, base, wanted):
                 break
         return "/".join(base)
+
+    def _is_same(self, rule: str, base: tuple[str, ...], wanted: Job) -> bool:
+        try:
+            return self.applies(rule, base[0]) and getattr(self, rule)(*base) == wanted
+        except UserError:  # a base need not be able to run, as `external` with no `path` cannot
+            return False
 
     def path(self, rule: str, dataset: str, system: str | None = None) -> str:
         return f"results/{self.owner(rule, dataset, system)}/{_OUTPUTS[rule]}"
@@ -249,20 +255,36 @@ class Jobs:
         }
         return {"examples": self.examples(dataset), **needed}
 
+    def _wording(self, dataset: str) -> dict[str, Any]:
+        return self.outside[dataset].domain.model_dump(include={"topics", "abstract"})
+
     def _system(self, dataset: str, system: str, settings: dict[str, Any]) -> Job:
         """What training and decoding both take: tables, the domain and pretrained models."""
         variant = self.variants[system]
         arguments: dict[str, Any] = {"system": variant.kind, "settings": settings}
         if "domain" in variant.needs:
-            domain = self.outside[dataset].domain
-            arguments["domain"] = domain.model_dump(include={"topics", "abstract"})
+            arguments["domain"] = self._wording(dataset)
         job = _part(settings=arguments, **self.tables_for(dataset, system))
-        for key in filter(settings.get, variant.system.models):
-            model = self._model(key, settings[key])
-            job.settings.setdefault("models", {}).update(model.settings | model.inputs)
-            job.inputs.setdefault("after", []).extend(model.inputs.values())
-            job.stamp += model.stamp
-        return job
+        for key in variant.system.files:
+            path = Path(settings[key].replace("{dataset}", dataset)).expanduser()
+            if not path.is_file():
+                raise UserError(
+                    f"{self.experiment.source}: systems.{system}.{key}: no such file as "
+                    f"'{path}'; name one"
+                )
+            job.settings["settings"] = settings | {key: str(path)}
+            job.stamp += fingerprint([path])
+        return job | self._models({key: settings.get(key) for key in variant.system.models})
+
+    def _models(self, names: dict[str, str | None]) -> Job:
+        """The folders of the pretrained models that settings name, as the argument `models`."""
+        parts = [self._model(key, name) for key, name in names.items() if name]
+        folders = {
+            key: path for part in parts for key, path in (part.settings | part.inputs).items()
+        }
+        fetched = [path for part in parts for path in part.inputs.values()]
+        stamp = "".join(part.stamp for part in parts)
+        return _part(stamp, {"models": folders}, after=fetched) if parts else _part()
 
     def train_system(self, dataset: str, system: str) -> Job:
         variant = self.variants[system]
@@ -288,11 +310,17 @@ class Jobs:
             "examples": self.examples(dataset),
             "predictions": self.predictions(dataset, system),
         }
-        job = Job("metrics.scores.score_system", 1, {}, inputs)
-        name = self.datasets[dataset].scoring.entity_model
-        if name is None or name.startswith("spacy:"):
-            return job | _part(settings={"entity_model": name})
-        return job | self._model("entity_model", name)
+        settings = self.datasets[dataset].scoring.model_dump(exclude={"baseline"})
+        arguments = {"settings": settings, "domain": self._wording(dataset)}
+        names = {key: name for key, name in settings.items() if key.endswith("_model")}
+        if str(names["entity_model"]).startswith("spacy:"):
+            del names["entity_model"]
+        return Job("evaluate.stage.score_system", 2, arguments, inputs) | self._models(names)
+
+    def baseline(self, dataset: str) -> str:
+        settings = self.datasets[dataset]
+        default = "lead" if "lead" in settings.systems else settings.systems[0]
+        return settings.scoring.baseline or default
 
     def scores(self, dataset: str, system: str) -> str:
         return self.path("score_system", dataset, system)

@@ -64,15 +64,27 @@ class Plan(Jobs):
             yield from (self.path(rule, name) for name in self.datasets if self.applies(rule, name))
 
     def gather_scores(self) -> Job:
-        runs = [{"dataset": d, "system": s, "scores": self.scores(d, s)} for d, s in self._runs()]
+        runs = [
+            {
+                "dataset": dataset,
+                "system": system,
+                "scores": self.scores(dataset, system),
+                "baseline": self.baseline(dataset),
+                "baseline_scores": self.scores(dataset, self.baseline(dataset)),
+            }
+            for dataset, system in self._runs()
+        ]
         after = {"after": [run["scores"] for run in runs]}
-        return Job("metrics.scores.gather_scores", 1, {"systems": runs}, after)
+        return Job("evaluate.stage.gather_scores", 2, {"systems": runs}, after)
 
-    def _report_entry(self, name: str) -> dict[str, Any]:
+    def report_entry(self, name: str) -> dict[str, Any]:
         dataset = self.datasets[name]
         files = {k: v for s in dataset.systems for k, v in self.tables_for(name, s).items()}
         if "topics" in files:
             files["detector"] = self.detector(name)
+            if self.topic_method(name) in ("domain", "auto"):
+                files["labels"] = self.path("count_labels", name)
+                files["paragraphs"] = self.path("label_paragraphs", name)
         if dataset.kind == "wikipedia":
             files["articles"] = self.articles(name)
         systems = [
@@ -82,13 +94,14 @@ class Plan(Jobs):
                 "predictions": self.predictions(name, system),
                 "scores": self.scores(name, system),
                 "model": self.model(name, system),
+                "sweep": asdict(self.experiment.system_sweeps[system]),
             }
             for system in dataset.systems
         ]
         return {
             **dataset.model_dump(include={"kind", "path", "domain"}),
             "name": name,
-            "entity_model": dataset.scoring.entity_model,
+            "sweep": asdict(self.experiment.dataset_sweeps[name]),
             "borrowed_from": dataset.detector.borrow
             if self.topic_method(name) == "borrowed"
             else None,
@@ -97,11 +110,11 @@ class Plan(Jobs):
         }
 
     def write_report(self) -> Job:
-        entries = list(map(self._report_entry, self.datasets))
+        entries = list(map(self.report_entry, self.datasets))
         read = [path for entry in entries for path in entry["files"].values()]
         read += [path for stage in ("train", "decode", "score") for path in self.targets[stage]]
-        settings = {"datasets": entries, "preset": self.experiment.preset}
-        return Job("report.page.write_report", 1, settings, {"after": list(dict.fromkeys(read))})
+        settings = {"datasets": entries, "preset": self.experiment.preset, "scores": SCORES}
+        return Job("report.page.write_report", 2, settings, {"after": list(dict.fromkeys(read))})
 
     def _job(self, rule: str, wildcards: Wildcards) -> Job:
         job: Job = getattr(self, rule)(**dict(wildcards.items()))

@@ -1,0 +1,43 @@
+"""One module a subcommand: its `add` declares the options, and imports nothing heavy."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ledesmith.report.files import DatasetFiles
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def print_text(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def print_json(value: object) -> None:
+    is_utf8 = (sys.stdout.encoding or "").lower().startswith("utf")
+    print_text(json.dumps(value, indent=1, ensure_ascii=not is_utf8))
+
+
+def add_dataset(command: argparse.ArgumentParser) -> None:
+    command.add_argument("dataset", help="its name in the config")
+    command.add_argument(
+        "--configfile", type=Path, help="the run's config (default: ./config.yaml)"
+    )
+
+
+def dataset_files(options: argparse.Namespace) -> "DatasetFiles":
+    from ledesmith.workflow.finished import files_of
+
+    return files_of(options.dataset, options.configfile)

@@ -1,0 +1,145 @@
+"""Every metric for a stream of outputs, and the signature that says how they were made."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import metadata
+from typing import Any
+
+from ledesmith import tables
+from ledesmith.config.domain import Domain
+from ledesmith.config.settings import Scoring
+from ledesmith.hub import locate
+from ledesmith.metrics import ngrams
+from ledesmith.metrics.entities import SPACY_PREFIX, EntityFinder, entity_finder
+from ledesmith.metrics.rouge import is_other_script
+from ledesmith.metrics.scores import Pair, score_pairs
+from ledesmith.metrics.support import Evidence, load_checker
+from ledesmith.tables import Row
+from ledesmith.text.tokens import words
+from ledesmith.topics.similarity import Embedder, nearest_topics
+
+MODELS = ("entity_model", "support_model", "topic_model", "bertscore_model")
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    prediction: Sequence[str]  # sentences
+    references: Sequence[Sequence[str]]
+    source: Sequence[str] | None = None
+    title: str = ""
+
+    @cached_property
+    def pair(self) -> Pair:
+        source = None if self.source is None else " ".join([self.title, *self.source])
+        return Pair(self.prediction, self.references[0], source, self.references[1:])
+
+
+@dataclass
+class Scorer:
+    """A model is loaded only when some output needs it."""
+
+    settings: Scoring
+    domain: Domain = field(default_factory=Domain)
+    folders: dict[str, str] = field(default_factory=dict)  # of models that are already fetched
+    _has_sources = _saw_other_scripts = False
+    _most_references = 1
+
+    def _name(self, key: str) -> str:
+        return self.folders.get(key) or getattr(self.settings, key)
+
+    def _find_entities(self, texts: Sequence[str]) -> list[list[str]]:
+        name = self._name("entity_model")
+        if not texts:
+            return []
+        finder: EntityFinder = entity_finder(
+            name if name.startswith(SPACY_PREFIX) else locate(name)
+        )
+        return finder(texts)
+
+    @cached_property
+    def _embed(self) -> Embedder:
+        return Embedder(locate(self._name("topic_model")))
+
+    @cached_property
+    def _bertscore(self) -> Any:
+        from ledesmith.metrics.bertscore import BertScore
+
+        return BertScore(locate(self._name("bertscore_model")))
+
+    def _support(self, cases: Sequence[Case]) -> list[float | None]:
+        """The percentage of each output's sentences that its source supports; 0 if it has none."""
+        if not (self._has_sources and self.settings.support_model):
+            return [None] * len(cases)
+        claims = [
+            (index, sentence, evidence)
+            for index, case in enumerate(cases)
+            for evidence in [Evidence(case.source or [], case.title)]
+            for sentence in case.prediction
+            if words(sentence)
+        ]
+        written = [claim for claim in claims if claim[2].verbatim(claim[1]) is None]
+        failed, counts = [0] * len(cases), [0] * len(cases)
+        for index, *_ in claims:
+            counts[index] += 1
+        if written:
+            verdicts = load_checker(self._name("support_model")).check([c[1:] for c in written])
+            for (index, *_), verdict in zip(written, verdicts, strict=True):
+                failed[index] += not verdict.supported
+        return [100 * (1 - bad / n) if n else 0.0 for bad, n in zip(failed, counts, strict=True)]
+
+    def _topic_coverage(self, case: Case) -> float | None:
+        """The percentage of the topics of the reference's sentences that the output's have too."""
+        if not (self.settings.topic_model and self.domain.topics and case.references[0]):
+            return None
+        own, wanted = (
+            set(nearest_topics(self._embed(sentences), self.domain, self._embed))
+            for sentences in (case.prediction, case.references[0])
+        )
+        return 100 * len(own & wanted) / len(wanted)
+
+    def _further(self, case: Case) -> Row:
+        text = " ".join(case.prediction)
+        tokens, source = words(text), words(case.pair.source or "")
+        row: Row = {"words": len(tokens), "repetition": ngrams.repetition(tokens)}
+        for size in (1, 2):
+            row[f"novel_{size}"] = (
+                ngrams.novelty(tokens, source, size) if self._has_sources else None
+            )
+        row["topic_coverage"] = self._topic_coverage(case)
+        references = list(map(" ".join, case.references))
+        row["bertscore"] = (
+            self._bertscore(text, references) if self.settings.bertscore_model else None
+        )
+        return row
+
+    def score(self, cases: Iterable[Case]) -> Iterator[Row]:
+        for chunk in tables.chunks(cases, 256):
+            self._has_sources = chunk[0].source is not None
+            self._most_references = max(self._most_references, *(len(c.references) for c in chunk))
+            self._saw_other_scripts |= any(is_other_script("".join(c.references[0])) for c in chunk)
+            finds = self._has_sources and self.settings.entity_model
+            pairs = [case.pair for case in chunk]
+            rows = score_pairs(
+                pairs, self._find_entities if finds else None, self.settings.engine, True
+            )
+            for case, row, support in zip(chunk, rows, self._support(chunk), strict=True):
+                yield {"id": case.id, **row, **self._further(case), "support": support}
+
+    @property
+    def signature(self) -> str:
+        """Of what has been scored so far."""
+        settings = self.settings
+        parts = {
+            "engine": settings.engine,
+            "tok": "ascii+any-script" if self._saw_other_scripts else "ascii",
+            "stem": "porter-perl+wordnet" if settings.engine == "rouge155" else "porter-nltk",
+            "refs": self._most_references,
+            "entities": self._has_sources and settings.entity_model,
+            "support": self._has_sources and settings.support_model,
+            "topics": self.domain.topics and settings.topic_model,
+            "bertscore": settings.bertscore_model,
+            "version": metadata.version("ledesmith"),
+        }
+        return "|".join(f"{name}:{value or 'none'}" for name, value in parts.items())

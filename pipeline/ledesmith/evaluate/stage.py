@@ -1,0 +1,66 @@
+"""The score stage: every metric for each output, and a row of figures for each system."""
+
+import csv
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from ledesmith import tables
+from ledesmith.config.domain import Domain
+from ledesmith.config.settings import Scoring
+from ledesmith.errors import UserError
+from ledesmith.evaluate.figures import figures
+from ledesmith.evaluate.scorer import Case, Scorer
+from ledesmith.files import atomic
+from ledesmith.progress import progress
+from ledesmith.text.paragraphs import all_sentences
+
+
+def score_system(
+    *,
+    examples: Path,
+    predictions: Path,
+    settings: Scoring,
+    domain: Domain,
+    scores: Path,
+    models: dict[str, str] | None = None,
+) -> None:
+    outputs = {row["id"]: row["summary"] for row in tables.read(predictions, ["id", "summary"])}
+
+    def cases() -> Iterator[Case]:
+        for row in progress(tables.read_split(examples, "test"), "score", len(outputs)):
+            if row["id"] not in outputs:
+                raise UserError(f"{predictions}: lacks test example '{row['id']}'; rerun decode")
+            yield Case(
+                row["id"], outputs[row["id"]], [row["summary"]], all_sentences(row), row["title"]
+            )
+
+    scorer = Scorer(settings, domain, models or {})
+    with tables.writing(scores, tables.SCORES) as table:
+        for row in scorer.score(cases()):
+            table.add(row)
+        table.notes["signature"] = scorer.signature
+
+
+def gather_scores(*, systems: list[dict[str, str]], table: Path) -> None:
+    read = lru_cache(maxsize=2)(lambda path: list(tables.read(Path(path))))
+    rows = []
+    for entry in systems:
+        is_baseline = entry["system"] == entry["baseline"]
+        own = figures(
+            read(entry["scores"]), None if is_baseline else read(entry["baseline_scores"])
+        )
+        rows.append(
+            {
+                "dataset": entry["dataset"],
+                "system": entry["system"],
+                **{name: value and round(value, 4) for name, value in own.items()},
+                "baseline": entry["baseline"],
+                "signature": tables.notes(Path(entry["scores"])).get("signature"),
+            }
+        )
+    with atomic(table) as draft, draft.open("w", newline="", encoding="utf-8") as file:
+        columns = dict.fromkeys(name for row in rows for name in row)
+        writer = csv.DictWriter(file, columns, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)

@@ -1,0 +1,1 @@
+"""A kit for TWAG's human evaluation. It holds no ratings of its own."""

@@ -1,0 +1,152 @@
+"""The example browser: sources, templates, the reference and every system's output, marked up."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from ledesmith import tables
+from ledesmith.metrics.ngrams import ngrams
+from ledesmith.report.files import DatasetFiles
+from ledesmith.sampling import sample
+from ledesmith.systems.stages import Corpus
+from ledesmith.tables import Row
+from ledesmith.text.names import Known, names_and_numbers
+from ledesmith.text.paragraphs import cut
+from ledesmith.text.tokens import words
+
+MOST_EXAMPLES = 20
+_COPIED_RUN = 3  # words
+_SENTENCES, _CHARACTERS, _SOURCE_CHARACTERS = 20, 800, 12_000  # shown, at most
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Piece(NamedTuple):
+    text: str
+    mark: str  # "", "copied" or "new"
+
+
+class Written(NamedTuple):
+    pieces: list[Piece]
+    topic: str | None
+    cited: list[str]  # the anchors of source sentences
+
+
+class Output(NamedTuple):
+    name: str
+    note: str
+    sentences: list[Written]
+
+
+class Shown(NamedTuple):
+    topic: str | None
+    sentences: list[tuple[str, str]]  # the anchor and the text
+
+
+@dataclass(frozen=True)
+class Example:
+    id: str
+    title: str
+    outputs: list[Output]
+    templates: list[str]
+    source: list[Shown]
+    paragraphs_left_out: int
+
+
+def shortened(text: str, most: int = _CHARACTERS) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"
+
+
+def marked(text: str, runs: set[tuple[str, ...]], known: Known) -> list[Piece]:
+    """Runs of words that the source has too, and names and numbers that it lacks."""
+    marks, found = [""] * len(text), list(_WORD.finditer(text))
+    for start, run in enumerate(ngrams([word[0].lower() for word in found], _COPIED_RUN)):
+        if run in runs:
+            first, last = found[start].start(), found[start + _COPIED_RUN - 1].end()
+            marks[first:last] = ["copied"] * (last - first)
+    for span in names_and_numbers(text):
+        if not known.holds(span.text):
+            marks[span.start : span.end] = ["new"] * len(span.text)
+    groups = groupby(zip(text, marks, strict=True), key=lambda pair: pair[1])
+    return [Piece("".join(character for character, _ in own), mark) for mark, own in groups]
+
+
+class _Marker:
+    def __init__(self, row: Row, prefix: str) -> None:
+        text = " ".join([row["title"], *row["paragraphs"]])
+        self._runs, self._known = set(ngrams(words(text), _COPIED_RUN)), Known(text)
+        self._row, self._prefix = row, prefix
+        self._sentences = list(map(cut, row["paragraphs"], row["sentence_starts"]))
+        self._cited: set[tuple[int, int]] = set()
+
+    def _anchor(self, paragraph: int, number: int) -> str:
+        return f"{self._prefix}-{paragraph}-{number}"
+
+    def _anchors(self, citations: list[Row]) -> Iterator[str]:
+        for citation in citations:
+            paragraph = int(citation["place"].removeprefix("paragraph "))
+            number = self._sentences[paragraph].index(citation["quote"])
+            self._cited.add((paragraph, number))
+            yield self._anchor(paragraph, number)
+
+    def output(self, name: str, note: str, row: Row) -> Output:
+        count = len(row["summary"])
+        topics, citations = (
+            row.get("topics") or [None] * count,
+            row.get("citations") or [[]] * count,
+        )
+        sentences = [
+            Written(
+                marked(shortened(text), self._runs, self._known), topic, list(self._anchors(own))
+            )
+            for text, topic, own in zip(
+                row["summary"][:_SENTENCES], topics, citations, strict=False
+            )
+        ]
+        return Output(name, note, sentences)
+
+    def source(self) -> Iterator[Shown]:
+        """The opening of the source, and whatever is cited from the rest."""
+        room = _SOURCE_CHARACTERS
+        for paragraph, texts in enumerate(self._sentences):
+            shown = []
+            for number, text in enumerate(map(shortened, texts)):
+                if room > 0 or (paragraph, number) in self._cited:
+                    shown.append((self._anchor(paragraph, number), text))
+                    room -= len(text) + 40
+            if shown:
+                topics = self._row.get("topics")
+                yield Shown(topics[paragraph]["topic"] if topics else None, shown)
+
+
+def _for_ids(path: Path, ids: set[str]) -> dict[str, Row]:
+    return {row["id"]: row for row in tables.read(path) if row["id"] in ids}
+
+
+def examples_of(dataset: DatasetFiles, prefix: str) -> list[Example]:
+    """Drawn at random from the test split. `prefix` keeps one dataset's anchors from another's."""
+    files = dataset.files
+    corpus = Corpus(files["examples"], files.get("topics"), files.get("templates"))
+    rows = sample(corpus.read("test"), MOST_EXAMPLES)
+    ids = {row["id"] for row in rows}
+    systems = sorted(dataset.systems, key=lambda system: system.system.upper_bound)
+    read = [(s, _for_ids(s.predictions, ids), _for_ids(s.scores, ids)) for s in systems]
+    examples = []
+    for number, row in enumerate(rows):
+        marker = _Marker(row, f"{prefix}-{number}")
+        outputs = [marker.output("Reference", "", {"summary": row["summary"]})]
+        for system, predictions, scores in read:
+            own = scores[row["id"]]
+            notes = ["upper bound"] * system.system.upper_bound + [f"ROUGE-1 {own['rouge1']:.0f}"]
+            notes += [] if own.get("support") is None else [f"support {own['support']:.0f}%"]
+            outputs.append(marker.output(system.name, ", ".join(notes), predictions[row["id"]]))
+        templates = [shortened(hit["text"]) for hit in row.get("templates", [])[:3]]
+        source = list(marker.source())
+        left_out = len(row["paragraphs"]) - len(source)
+        title = shortened(row["title"] or row["id"], 200)
+        examples.append(
+            Example(shortened(row["id"], 200), title, outputs, templates, source, left_out)
+        )
+    return examples

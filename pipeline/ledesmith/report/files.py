@@ -1,0 +1,37 @@
+"""Where one dataset's tables and models are, as the workflow tells the report and `show`."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from ledesmith.systems.registry import SYSTEMS, System
+
+
+class Sweep(BaseModel):
+    root: str
+    choice: dict[str, Any]
+
+
+class SystemFiles(BaseModel):
+    name: str
+    kind: str
+    predictions: Path
+    scores: Path
+    model: Path | None
+    sweep: Sweep
+
+    @property
+    def system(self) -> System:
+        return SYSTEMS[self.kind]
+
+
+class DatasetFiles(BaseModel):
+    name: str
+    kind: str = ""
+    path: str = ""
+    domain: str = ""
+    borrowed_from: str | None = None
+    files: dict[str, Path]
+    systems: list[SystemFiles]
+    sweep: Sweep

@@ -1,0 +1,57 @@
+"""Finding a dataset's files after a run, for the commands that read them."""
+
+from pathlib import Path
+
+from ledesmith.errors import UserError, suggest
+from ledesmith.nn.folder import has_card, read_card
+from ledesmith.report.files import DatasetFiles, Sweep, SystemFiles
+from ledesmith.systems.registry import SYSTEMS
+from ledesmith.textfiles import read_yaml
+from ledesmith.workflow.experiment import Experiment
+from ledesmith.workflow.launcher import snakefile
+from ledesmith.workflow.plan import Plan
+
+_TABLES = ("articles", "paragraphs", "examples", "topics", "templates")
+
+
+def _in_folder(folder: Path) -> DatasetFiles:
+    def system(own: Path) -> SystemFiles:
+        stem = own.name.partition("+")[0]
+        kind = read_card(own / "model")["system"] if has_card(own / "model") else stem
+        return SystemFiles(
+            name=own.name,
+            kind=kind if kind in SYSTEMS else "external",
+            predictions=own / "predictions.parquet",
+            scores=own / "scores.parquet",
+            model=None,
+            sweep=Sweep(root=stem, choice={}),
+        )
+
+    return DatasetFiles(
+        name=folder.name,
+        files={name: folder / f"{name}.parquet" for name in _TABLES},
+        systems=[system(path.parent) for path in sorted(folder.glob("*/predictions.parquet"))],
+        sweep=Sweep(root=folder.name, choice={}),
+    )
+
+
+def files_of(dataset: str, config: Path | None) -> DatasetFiles:
+    """The config says which tables a variant shares. Without it, the folder alone is read."""
+    folder, default = Path("results", dataset), Path("config.yaml")
+    path = config or (default if default.exists() else snakefile().with_name(default.name))
+    is_whole = (folder / "examples.parquet").exists() and not config
+    try:
+        plan = Plan(Experiment(read_yaml(path), str(path)))
+        if dataset not in plan.datasets:
+            known = {
+                *plan.datasets,
+                *(own.parent.name for own in folder.parent.glob("*/*.parquet")),
+            }
+            raise UserError(f"{path}: has no dataset '{dataset}'; {suggest(dataset, known)}")
+    except UserError:
+        if not is_whole:
+            raise
+        return _in_folder(folder)  # the inputs have moved, or another config made it
+    files = DatasetFiles(**plan.report_entry(dataset))
+    files.files = _in_folder(folder).files | files.files
+    return files
