@@ -37,12 +37,16 @@ _ADDRESSES_THE_READER = re.compile(r"\b(?:[Yy]our?|[Ww]e|[Oo]ur|us|I|[Mm]y)\b(?!
 _LOOSE_ALSO = re.compile(r" also(?= (?!known|called)\w)")
 
 
+def is_balanced(text: str) -> bool:
+    pairs_up = all(text.count(a) == text.count(b) for a, b in ("()", "“”", "[]"))
+    return pairs_up and text.count('"') % 2 == 0
+
+
 def is_whole(text: str) -> bool:
     """A sentence from its capital to its stop, not a menu, a question or half a quotation."""
     first = next(filter(str.isalnum, text), "a")
     return (
-        text.count('"') % 2 == 0
-        and all(text.count(a) == text.count(b) for a, b in ("()", "“”", "[]"))
+        is_balanced(text)
         and is_finished(text)
         and not text.endswith(("?", "..."))
         and not first.islower()

@@ -101,7 +101,7 @@ class Grounded:
         tags = (tag for tag in inputs.TAG.finditer(written) if tag[1] in (*self.topics, _OTHER))
         for tag in (*tags, None):
             texts = whole_sentences(written[start : tag.start() if tag else None].strip())
-            found += [Statement(text, topic, ()) for text in texts]
+            found += [Statement(text, topic, ()) for text in texts if words(text)]
             topic, start = (tag[1], tag.end()) if tag else ("", 0)
         return [s for s in found if is_finished(s.text)] or found[:1]
 

@@ -92,7 +92,7 @@ class GroundedDecoding(BartDecoding):
     constrain: bool = True
     checker: str | None = CHECKER
     min_support: Share = 0.5
-    min_words: NonNegativeInt = 45
+    min_words: NonNegativeInt = 30
     no_repeat_ngram: NonNegativeInt = 6  # a topic's tag comes again and again
 
 

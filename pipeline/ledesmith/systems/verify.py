@@ -7,7 +7,7 @@ from ledesmith.extract.abstract import Extractor, repeats, topic_filter
 from ledesmith.extract.agreement import likeness
 from ledesmith.extract.definition import defines
 from ledesmith.extract.sources import Statement
-from ledesmith.extract.standalone import dangles
+from ledesmith.extract.standalone import dangles, is_balanced
 from ledesmith.metrics.support import Checker, Evidence
 from ledesmith.tables import FACTS
 from ledesmith.text.tokens import stems
@@ -108,7 +108,11 @@ def _repaired(
         elif statement.topic == FACTS or wanted(statement.topic):
             follows_subject = kept and statement.text.startswith("It ") and kept[-1].topic == FACTS
             leans = dangles(statement.text, subject) and not follows_subject
-            if not leans and not repeats(statement.text, kept, subject):
+            if (
+                is_balanced(statement.text)
+                and not leans
+                and not repeats(statement.text, kept, subject)
+            ):
                 kept.append(extractor.agreement.annotate(statement))
     for topic in asked:
         if all(statement.topic != topic for statement in kept):
