@@ -48,6 +48,12 @@ def extractor(title, domain, paragraphs, topics=None, documents=None):
             "Crews were hired. Low Tide is a 1962 comedy film about a ferry.",
             "Low Tide is a 1962 comedy film about a ferry.",
         ),
+        (
+            "Low Tide",
+            "film",
+            "Director: Ada Quill. Released: May 4, 1973.",
+            "Low Tide is a 1973 film directed by Ada Quill.",
+        ),
         # None of these years, countries or people belongs to the film.
         (
             "Low Tide",

@@ -90,6 +90,17 @@ def test_ledesmith_learns_only_what_its_source_says_and_a_topic_a_sentence(train
     assert output["topics"][:2] == ["facts", "plot"]
 
 
+@pytest.mark.parametrize("system", ["bart", "ledesmith"])
+def test_a_bare_empty_one_word_or_very_long_source_is_survived(trained, system):
+    rows = [
+        {"id": str(n), "title": "", "paragraphs": own, "topics": [{"topic": "plot"}] * len(own)}
+        for n, own in enumerate([[], ["Rain"], ["A tailor leaves. " * 3000]])
+    ]
+    settings = SYSTEMS[system].decoding(**({"checker": None} if system == "ledesmith" else {}))
+    outputs = ledesmith.load(trained / system).predict(rows, settings)
+    assert [output["id"] for output in outputs] == ["0", "1", "2"]
+
+
 def test_the_input_lacks_noise_left_out_topics_and_the_templates_facts(trained):
     system = ledesmith.load(trained / "ledesmith")
     row = film(1) | {"templates": [{"text": "Zorro is a 1940 film by Dov Merrin."}]}

@@ -48,7 +48,7 @@ def _composed(sources: Sequence[Source], subject: Subject, limit: int) -> Defini
     kind = reader.kind()
     if kind is None:
         return None
-    noun = rules.synonyms.get(kind.text.lower(), kind.text.lower())
+    noun = rules.synonyms.get(kind.text.lower(), kind.text.lower()) or rules.noun
     before, after = reader.clauses(rules.before), reader.clauses(rules.after)
     before = [value for value in before if value.text.lower() not in noun]
     after = [value for value in after if value.text.split()[-1].lower() not in noun]

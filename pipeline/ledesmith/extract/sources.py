@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ledesmith.tables import FACTS, NOISE, Row
 from ledesmith.text.paragraphs import cut
+from ledesmith.text.sentences import RuleSplitter
 from ledesmith.text.tokens import stems
 
 
@@ -41,9 +42,12 @@ def sources_of(example: Row) -> list[Source]:
     count = len(example["paragraphs"])
     topics = [row["topic"] for row in example.get("topics") or [{"topic": ""}] * count]
     documents = example.get("documents") or [0] * count
+    starts = example.get("sentence_starts") or list(
+        map(RuleSplitter().starts, example["paragraphs"])
+    )
     for position, text in enumerate(example["paragraphs"]):
         previous = None
-        for number, sentence in enumerate(cut(text, example["sentence_starts"][position])):
+        for number, sentence in enumerate(cut(text, starts[position])):
             if sentence and topics[position] != NOISE:
                 place = (position, number, documents[position])
                 previous = Source(sentence, *place, topics[position], previous)

@@ -43,13 +43,11 @@ def environment(*folders: Path) -> Environment:
 
 
 def _rendered(examples: Sequence[Example], templates: Environment, room: int) -> list[Markup]:
+    topics = {paragraph.topic for example in examples for paragraph in example.source}
+    topics |= {s.topic for example in examples for own in example.outputs for s in own.sentences}
+    hues = {topic: (210 + 137 * n) % 360 for n, topic in enumerate(sorted(filter(None, topics)))}
     kept: list[Markup] = []
     for example in examples:
-        topics = dict.fromkeys(paragraph.topic for paragraph in example.source)
-        topics |= dict.fromkeys(s.topic for output in example.outputs for s in output.sentences)
-        hues = {
-            topic: (210 + 137 * n) % 360 for n, topic in enumerate(sorted(filter(None, topics)))
-        }
         text = templates.get_template("example.html.j2").render(
             example=example, hues=hues, is_open=not kept
         )

@@ -20,6 +20,7 @@ abstract:
   kinds: [company, firm, airline, bank, brewery, business, corporation, conglomerate, cooperative, manufacturer, publisher, railway, retailer, studio]
   rivals: ['\b(?:new subsidiary|joint venture|spin-off|spun off|new company)\b']
   trade_name: true
+  kind_patterns: ['^(?:Industry|Key people): ']  # an infobox
   synonyms: {business: company}
   before:
     - patterns:

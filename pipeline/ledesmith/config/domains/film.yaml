@@ -21,6 +21,7 @@ topics:
 abstract:
   noun: film
   kinds: [film, movie, documentary]
+  kind_patterns: ['^(?:Director|Starring): ']  # an infobox
   synonyms: {movie: film}
   story: plot
   rivals: ['\b(?:remake|remade|sequels?|prequel|re-released?|reissued?|spin-off|soundtrack|album|video game)\b']
