@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import PurePath
@@ -81,7 +82,9 @@ def read_markdown(data: bytes, source: str) -> Iterator[Document]:
 
 
 def read_html(data: bytes, source: str) -> Iterator[Document]:
-    import trafilatura
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "SOCKS support")  # for downloads, which are not made
+        import trafilatura
 
     page = decode(data)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
