@@ -112,7 +112,9 @@ def found_topics(
     names: dict[int, str] = {}
     for group in dict.fromkeys(groups):
         members = [index for index, own in enumerate(groups) if own == group]
-        usual = Counter(headings[index].lower() for index in members if headings[index])
+        usual = Counter(
+            headings[index].lower() for index in members if headings[index] not in ("", title)
+        )
         counts = Counter(word for index in members for word in bags[index])
         telling = sorted(counts, key=lambda word: -(counts[word] ** 2) / overall[word])[:2]
         name = (
