@@ -8,7 +8,6 @@ A page is 500 words of real articles, ten pages to a file, in each format by tur
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
 
 from harness import measure, print_table
 from ledesmith import tables
@@ -31,8 +30,8 @@ def main() -> None:
             fill(Path(folder), Path(sys.argv[1]), pages)
             # The files are about many subjects, and all of them are to be read.
             command = [sys.executable, "-m", "ledesmith", "summarize", folder, "--keep-all"]
-            costs = [measure(command) for _ in range(3)]
-        rows.append([pages, f"{median(c.seconds for c in costs):.1f}", f"{costs[0].peak_mib:.0f}"])
+            cost = measure(command)
+        rows.append([pages, f"{cost.seconds:.1f}", f"{cost.peak_mib:.0f}"])
     print_table(rows)
 
 

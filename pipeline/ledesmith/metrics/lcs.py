@@ -25,12 +25,15 @@ def length(masks: dict[str, int], size: int, other: Sequence[str]) -> int:
 def members(masks: dict[str, int], size: int, other: Sequence[str]) -> int:
     """The places of one longest subsequence, as bits: the one that ROUGE's own backtrack finds."""
     column = everything = (1 << size) - 1
-    steps = []
-    for token in other:
-        if mask := masks.get(token, 0):
+    steps, last = [], None
+    for mask in map(masks.get, other):
+        if mask:
             matched = column & mask
             column = (column + matched | column - matched) & everything
-        steps.append((mask, mask | ~column))
+            steps.append((mask, mask | ~column))
+        elif last:  # a run of tokens that match nothing moves the backtrack only once
+            steps.append((0, ~column))
+        last = mask
     found, rows = 0, everything
     for mask, stops in reversed(steps):
         # The backtrack climbs a column until a match, or until the length would fall.

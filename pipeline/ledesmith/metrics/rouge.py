@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from typing import Any, NamedTuple
 
 from ledesmith.config.settings import Engine
@@ -74,7 +74,8 @@ def _score(hits: int, written: int, wanted: int) -> Score:
 
 
 def _shared(one: Counter[Any], other: Counter[Any]) -> int:
-    return sum(min(one[gram], other[gram]) for gram in one.keys() & other.keys())
+    both = one.keys() & other.keys()
+    return sum(map(min, map(one.__getitem__, both), map(other.__getitem__, both)))
 
 
 def _union_lcs(written: list[list[str]], wanted: list[list[str]]) -> Counter[str]:
@@ -84,7 +85,7 @@ def _union_lcs(written: list[list[str]], wanted: list[list[str]]) -> Counter[str
         masks, union = lcs.positions(sentence), 0
         for other in written:
             union |= lcs.members(masks, len(sentence), other)
-        found += (token for place, token in enumerate(sentence) if union >> place & 1)
+        found += compress(sentence, map("1".__eq__, reversed(f"{union:b}")))
     return Counter(found)
 
 
