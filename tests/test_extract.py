@@ -99,6 +99,8 @@ def extractor(title, domain, paragraphs, topics=None, documents=None):
             "Vantry is a port on the north coast.",
         ),
         ("Ada Quill", None, "Quill toured. She sang. The album sold well. Quill retired.", None),
+        ("Orrel", "general", "Orrel taught logic. The city mattered most in that teaching.", None),
+        ("Sarn Island", "general", "The island has no trees.", "Sarn Island is an island."),
         ("Vantry", None, "Vantry was a success from the start.", None),
     ],
 )

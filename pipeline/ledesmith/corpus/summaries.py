@@ -72,7 +72,11 @@ def _json_rows(path: Path, lines: list[str]) -> Iterator[tuple[int, Any]]:
         whole = json.loads("".join(lines), strict=False)
     except ValueError:
         whole = None
-    if isinstance(whole, dict) or (isinstance(whole, list) and ".jsonl" not in path.suffixes):
+    # In JSON Lines, a lone list of texts is one summary's sentences.
+    is_array = isinstance(whole, list) and (
+        ".jsonl" not in path.suffixes or not all(isinstance(row, str) for row in whole)
+    )
+    if is_array or isinstance(whole, dict):
         yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
         return
     for number, line in enumerate(lines, 1):

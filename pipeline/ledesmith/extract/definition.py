@@ -120,5 +120,6 @@ def define(sources: Sequence[Source], subject: Subject, limit: int) -> Definitio
     if composed and (not quoted or _facts_in(composed, subject) > _facts_in(quoted, subject) + 1):
         chosen: Definition | None = composed
     else:
-        chosen = quoted or _apposition(in_order, subject)
+        # What stands beside a person's name is usually a passing role, not what they are.
+        chosen = quoted or (None if subject.rules.person else _apposition(in_order, subject))
     return Definition(chosen.statement) if chosen and subject.rules.person else chosen

@@ -1,7 +1,7 @@
 """Reading facts about the subject out of sentences, with a domain's patterns."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -157,23 +157,35 @@ def joined(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def _person_fit(sources: Sequence[Source], reader: FactReader) -> int:
+    # A life tells of "the film" or "the company" too, so a birth outweighs those.
+    if any(reader.values([r"^{OPENING}§(?:, [^.;]{1,60},)? (?:was |\()born\b"])):
+        return len(sources)
+    subject = reader.subject
+    is_personal = any(re.match("(?:He|She|His|Her) ", source.text) for source in sources)
+    surname = re.compile(rf"(?:{OPENING})?{re.escape(subject.short_name)}\b")
+    uses = sum(surname.match(source.text) is not None for source in sources)
+    return uses if is_personal and subject.short_name != subject.name else 0
+
+
+def _fit(sources: Sequence[Source], title: str, rules: Abstract) -> tuple[int, Abstract]:
+    reader = FactReader(sources, Subject(title, rules))
+    if rules.person:
+        return _person_fit(sources, reader), rules
+    uses: Counter[str] = Counter()
+    for value in reader.values([r"^{OPENING}(?:[Tt]he|[Tt]his) (?:{YEAR} )?({KIND})\b(?!-| of)"]):
+        uses[value.text] += 1 if value.source else len(sources)
+    if rules.noun != Abstract().noun or not uses:
+        return uses.total(), rules
+    # Unrelated kinds do not add up, and any text may mention "the city" once.
+    ((kind, count),) = uses.most_common(1)
+    is_credible = count > 2 or kind in title.lower().split()
+    return count * is_credible, rules.model_copy(update={"kinds": [kind]})
+
+
 def fitting_rules(
     sources: Sequence[Source], title: str, choices: Sequence[Abstract]
 ) -> Abstract | None:
     """With no domain named: the rules whose kinds the sources most often call the subject by."""
-
-    def fit(rules: Abstract) -> int:
-        reader = FactReader(sources, Subject(title, rules))
-        if rules.person:  # a life tells of "the film" or "the company" too, so a birth outweighs
-            if any(reader.values([r"^{OPENING}§ (?:was |\()born\b"])):
-                return len(sources)
-            is_personal = any(re.match("(?:He|She|His|Her) ", source.text) for source in sources)
-            is_personal &= reader.subject.short_name != reader.subject.name
-            surname = re.compile(rf"(?:{OPENING})?{re.escape(reader.subject.short_name)}\b")
-            return is_personal * sum(surname.match(source.text) is not None for source in sources)
-        found = reader.values([r"^{OPENING}(?:[Tt]he|[Tt]his) (?:{YEAR} )?({KIND})\b(?!-| of)"])
-        return sum(len(sources) if value.source is None else 1 for value in found)
-
-    fits = list(map(fit, choices))
-    enough = max(fits, default=0) >= max(1, len(sources) / 25)
-    return choices[fits.index(max(fits))] if enough else None
+    fit, rules = max((_fit(sources, title, own) for own in choices), key=lambda pair: pair[0])
+    return rules if fit >= max(1, len(sources) / 25) else None

@@ -26,7 +26,9 @@ def subject_of(example: Row, domain: Domain) -> Subject:
     rules = domain.abstract
     if rules.noun == Abstract().noun and not (rules.before or rules.after):
         choices = [rules, *_built_in_rules()]
-        rules = fitting_rules(sources_of(example), example["title"], choices) or rules
+        rules = fitting_rules(sources_of(example), example["title"], choices) or Abstract(
+            cues=rules.cues
+        )
     if example.get("title_is_doubtful"):
         # "The film" is the subject, but that may not be what the title names.
         return Subject(
