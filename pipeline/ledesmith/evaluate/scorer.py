@@ -19,8 +19,6 @@ from ledesmith.tables import Row
 from ledesmith.text.tokens import words
 from ledesmith.topics.similarity import Embedder, nearest_topics
 
-MODELS = ("entity_model", "support_model", "topic_model", "bertscore_model")
-
 
 @dataclass(frozen=True)
 class Case:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ledesmith.errors import UserError
 from ledesmith.hub import locate
-from ledesmith.text.names import Known
+from ledesmith.text.names import Known, names_and_numbers
 from ledesmith.text.tokens import stems, subject_name, words
 
 _MOST_PASSAGES = 4
@@ -40,7 +40,7 @@ class Evidence:
     def passages(self, claim: str, most: int = _MOST_PASSAGES) -> list[int]:
         """The fewest sentences that hold the claim's words, rare words and names first."""
         own = set(stems(claim))
-        names = set(stems(" ".join(Known("").absent(claim))))
+        names = set(stems(" ".join(span.text for span in names_and_numbers(claim))))
         in_name = set(stems(subject_name(self.title)))
         weights = {
             stem: math.log(1 + len(self.sentences) / self._counts[stem])

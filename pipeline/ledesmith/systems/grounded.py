@@ -105,14 +105,17 @@ class Grounded:
             topic, start = (tag[1], tag.end()) if tag else ("", 0)
         return [s for s in found if is_finished(s.text)] or found[:1]
 
-    def _restored(self, item: Item, statements: list[Statement]) -> list[Statement]:
+    def _restored(self, item: Item, beam: list[str]) -> list[list[Statement]]:
         """A copied sentence gets back the letters that the tokenizer has no token for."""
         texts = [item.hint, *(source.text for source in item.read)]
         kind = (definition := item.extractor.definition(40)) and definition.kind
         texts += [q.text for source in item.read if (q := item.extractor.quote(source, kind or ""))]
         lossy = self.backbone.decode([list(map(int, self.backbone.source(text))) for text in texts])
         original = {tuple(words(written)): text for written, text in zip(lossy, texts, strict=True)}
-        return [replace(s, text=original.get(tuple(words(s.text))) or s.text) for s in statements]
+        return [
+            [replace(s, text=original.get(tuple(words(s.text))) or s.text) for s in statements]
+            for statements in map(self.statements, beam)
+        ]
 
     def beams(self, items: list[Item], settings: GroundedDecoding) -> list[list[list[Statement]]]:
         constraint = None
@@ -123,10 +126,7 @@ class Grounded:
             ]
             constraint = known_names_only(known, self.backbone.decode, settings.beam_size)
         beams = self.backbone.write([item.source for item in items], settings, constraint)
-        return [
-            [self._restored(item, self.statements(written)) for written in beam]
-            for item, beam in zip(items, beams, strict=True)
-        ]
+        return [self._restored(item, beam) for item, beam in zip(items, beams, strict=True)]
 
     def _write(
         self, items: list[Item], settings: GroundedDecoding, checker: Checker | None

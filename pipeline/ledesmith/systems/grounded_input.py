@@ -1,7 +1,7 @@
 """What the `ledesmith` system reads: each topic's best sentences, within a token budget."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 
 from ledesmith.extract.abstract import Extractor
@@ -30,21 +30,20 @@ def blanked(template: str) -> str:
 
 def share_budget(ranked: Sequence[Source], budget: int, count: Count) -> list[Source]:
     """The topic that has had the fewest tokens takes its best sentence that fits and is new."""
-    queues: dict[str, list[tuple[Source, int]]] = defaultdict(list)
+    candidates: dict[str, list[Source]] = defaultdict(list)
     for source in ranked:
-        if len(queues[source.topic]) < _CANDIDATES_A_TOKEN * budget:
-            queues[source.topic].append((source, 0))
-    for topic, queue in queues.items():
-        sizes = count([source.text for source, _ in queue])
-        queues[topic] = [(source, size) for (source, _), size in zip(queue, sizes, strict=True)][
-            ::-1
-        ]
+        if len(candidates[source.topic]) < _CANDIDATES_A_TOKEN * budget:
+            candidates[source.topic].append(source)
+    queues = {
+        topic: deque(zip(own, count([source.text for source in own]), strict=True))
+        for topic, own in candidates.items()
+    }
     tag_sizes = dict(zip(queues, count([f"[{topic}]" for topic in queues]), strict=True))
     spent = dict.fromkeys(queues, 0)
     chosen: list[Source] = []
     while open_topics := [topic for topic, queue in queues.items() if queue]:
         topic = min(open_topics, key=spent.__getitem__)
-        source, size = queues[topic].pop()
+        source, size = queues[topic].popleft()
         size += 0 if spent[topic] else tag_sizes[topic]
         if size <= budget and all(likeness(source.stems, s.stems) < _REDUNDANT for s in chosen):
             chosen.append(source)
