@@ -13,6 +13,7 @@ wildcard_constraints:
     dataset=plan.pattern(plan.datasets),
     system=plan.pattern(plan.variants),
     shard=r"\d+",
+    run=r"\d+",
 
 
 rule all:
@@ -31,6 +32,10 @@ include: "rules/detector.smk"
 include: "rules/detect.smk"
 include: "rules/index.smk"
 include: "rules/retrieve.smk"
+include: "rules/rerank.smk"
+include: "rules/lda.smk"
+include: "rules/tag.smk"
+include: "rules/pretrain.smk"
 include: "rules/train.smk"
 include: "rules/decode.smk"
 include: "rules/score.smk"

@@ -35,3 +35,24 @@ rule download_dump:
         job=plan.job("download_dump"),
     shell:
         "{WORKER} {params.job:q} --log {log:q}" " dump={output.dump:q}"
+
+
+rule convert_vectors:
+    """Read or download word vectors, and write them as a table."""
+    output:
+        vectors="work/vectors/{vectors}.parquet",
+    log:
+        "results/logs/vectors/{vectors}.log",
+    benchmark:
+        "results/logs/vectors/{vectors}.tsv"
+    priority: 10
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=240,
+    params:
+        job=plan.job("convert_vectors"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}"
+        " vectors={output.vectors:q}"

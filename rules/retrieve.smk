@@ -3,22 +3,43 @@ rule retrieve:
         plan.targets["retrieve"],
 
 
-rule retrieve_templates:
-    """Retrieve candidate templates for every example."""
+rule retrieve_shard:
+    """Retrieve candidate templates for one run of the examples."""
     input:
-        unpack(plan.inputs("retrieve_templates")),
+        unpack(plan.inputs("retrieve_shard")),
     output:
-        templates="results/{dataset}/templates.parquet",
+        templates="work/{dataset}/retrieve/{shard}.parquet",
     log:
-        "results/{dataset}/logs/retrieve.log",
+        "results/{dataset}/logs/retrieve/{shard}.log",
     benchmark:
-        "results/{dataset}/logs/retrieve.tsv"
+        "results/{dataset}/logs/retrieve/{shard}.tsv"
     threads: 8
     resources:
         mem_mb=4000,
         runtime=480,
     params:
-        job=plan.job("retrieve_templates"),
+        job=plan.job("retrieve_shard"),
     shell:
         "{WORKER} {params.job:q} --log {log:q} --threads {threads}"
+        " templates={output.templates:q}"
+
+
+rule retrieve_templates:
+    """Join the shards."""
+    input:
+        unpack(plan.inputs("retrieve_templates")),
+    output:
+        templates="results/{dataset}/templates.parquet",
+    log:
+        "results/{dataset}/logs/retrieve/gather.log",
+    benchmark:
+        "results/{dataset}/logs/retrieve/gather.tsv"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
+    params:
+        job=plan.job("retrieve_templates"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q}"
         " templates={output.templates:q}"

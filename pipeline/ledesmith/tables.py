@@ -54,11 +54,21 @@ EXAMPLES = _schema(
 )
 TOPICS = _schema(id=_TEXT, position=_INT, topic=_TEXT, confidence=_FLOAT)
 TEMPLATES = _schema(id=_TEXT, rank=_INT, template_id=_TEXT, score=_FLOAT, text=_TEXT)
+RERANKED = _schema(
+    id=_TEXT, rank=_INT, template_id=_TEXT, score=_FLOAT, text=_TEXT, salience=_FLOAT
+)
+LDA = _schema(id=_TEXT, position=_INT, topic=_INT, text=_TEXT)
+TAGS = _schema(
+    id=_TEXT, position=_INT, tokens=_TEXTS, classes=_TEXTS, entities=_TEXTS, facts=_TEXTS
+)
+VECTORS = _schema(word=_TEXT, vector=pa.list_(pa.float32()))
 PREDICTIONS = _schema(
     id=_TEXT,
     summary=_TEXTS,
     topics=_TEXTS,
     citations=pa.list_(pa.list_(pa.struct({"source": _TEXT, "place": _TEXT, "quote": _TEXT}))),
+    template=_TEXT,
+    alternatives=pa.list_(pa.struct({"template": _TEXT, "summary": _TEXTS})),
 )
 SCORES = _schema(
     id=_TEXT,
@@ -156,14 +166,25 @@ def open_table(path: Path) -> pq.ParquetFile:
     return file
 
 
-def read_batches(path: Path, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
+def read_batches(
+    path: Path, columns: Sequence[str] | None = None, size: int = 256
+) -> Iterator[pa.RecordBatch]:
     with open_table(path) as file:
-        yield from file.iter_batches(batch_size=256, columns=columns, use_threads=False)
+        yield from file.iter_batches(batch_size=size, columns=columns, use_threads=False)
 
 
 def read(path: Path, columns: Sequence[str] | None = None) -> Iterator[Row]:
     for batch in read_batches(path, columns):
         yield from batch.to_pylist()
+
+
+def read_range(path: Path, start: int, end: int, columns: Sequence[str]) -> Iterator[Row]:
+    seen = 0
+    for batch in read_batches(path, columns):
+        if seen >= end:
+            break
+        yield from batch[max(start - seen, 0) : end - seen].to_pylist()
+        seen += len(batch)
 
 
 def read_split(path: Path, split: str) -> Iterator[Row]:

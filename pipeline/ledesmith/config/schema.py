@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ledesmith.errors import UserError, suggest
 
@@ -21,6 +21,11 @@ class Settings(BaseModel):
                 if key not in cls.model_fields:
                     raise ValueError(f"unknown key '{key}'; {suggest(str(key), cls.model_fields)}")
         return {} if values is None else values  # YAML reads a key with nothing under it as null
+
+
+def optional(default: Any) -> Any:
+    """A setting that stays out of a job while at its default, so adding it reruns nothing."""
+    return Field(default, exclude_if=lambda value: value == default)
 
 
 S = TypeVar("S", bound=Settings)

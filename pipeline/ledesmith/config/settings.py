@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from ledesmith.config.schema import Settings
+from ledesmith.config.schema import Settings, optional
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FAST_ENCODER = "Xenova/all-MiniLM-L6-v2"  # the same model, in 8-bit ONNX
@@ -28,9 +28,17 @@ def _known_encoding(name: str) -> str:
         raise ValueError(f"'{name}' is not an encoding; try utf-8 or cp1252") from None
 
 
+def _is_odd(size: int) -> int:
+    if size % 2 == 0:
+        raise ValueError(f"{size} has no middle; use an odd number")
+    return size
+
+
+Kernel = Annotated[PositiveInt, AfterValidator(_is_odd)]
 Engine = Literal["fast", "rouge-score", "rouge155"]
 Pattern = Annotated[str, AfterValidator(_compiles)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
 
@@ -77,7 +85,14 @@ class Training(Settings):
     batch_size: PositiveInt = 16
     learning_rate: PositiveFloat = 2e-3
     later_learning_rate: PositiveFloat | None = None
-    schedule: Literal["constant", "linear"] = "linear"
+    schedule: Literal["constant", "linear", "plateau", "steps", "inverse-sqrt"] = "linear"
+    warm_up_steps: PositiveInt | None = optional(None)
+    decay: Annotated[float, Field(gt=0, le=1)] = optional(0.5)
+    decay_every: PositiveInt = optional(10_000)
+    decay_from: NonNegativeInt = optional(0)
+    optimizer: Literal["adamw", "sgd", "adadelta"] = optional("adamw")
+    momentum: Rate = optional(0.0)
+    beta2: Rate = optional(0.999)
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     clip_norm: PositiveFloat = 2.0
     patience: PositiveInt = 3
@@ -103,9 +118,26 @@ class FineTuning(Training):
     batch_size: PositiveInt = 8
     learning_rate: PositiveFloat = 1e-4
     clip_norm: PositiveFloat = 1.0
-    label_smoothing: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    label_smoothing: Rate = 0.0
     dropout: bool = False
     freeze_embeddings: bool = True
+
+
+class WordModel(Training):
+    """A generator that is trained from scratch on whole words."""
+
+    width: Annotated[int, Field(ge=2)] = 128
+    embedding_width: PositiveInt = 96
+    dropout: Rate = 0.1
+    vocabulary_size: Annotated[int, Field(ge=10)] = 5000
+    min_documents: PositiveInt = 4
+    source_tokens: Annotated[int, Field(ge=2)] = 200
+    target_tokens: PositiveInt = 100
+    rank_paragraphs: bool = False
+    copying: bool = True
+    word_vectors: str | None = None
+    label_smoothing: Rate = 0.0
+    clip_norm: PositiveFloat = 5.0
 
 
 class Search(Settings):
@@ -115,6 +147,10 @@ class Search(Settings):
     length_penalty: Annotated[float, Field(ge=0)] = 1.0
     no_repeat_ngram: NonNegativeInt = 3
 
+    def length_norm(self, length: int) -> float:
+        """What a hypothesis's log-probability is divided by."""
+        return float(length**self.length_penalty)
+
 
 class Retrieval(Settings):
     engine: Literal["auto", "lucene", "bm25s"] = "auto"
@@ -122,8 +158,34 @@ class Retrieval(Settings):
     # With Anserini's 0.9 and 0.4, the longest articles are the top hits for most queries.
     k1: PositiveFloat = 2.0
     b: Share = 1.0
+    shards: PositiveInt | Literal["auto"] = "auto"
     query_terms: Annotated[int, Field(ge=1, le=1024)] = 64  # Lucene's clause limit
     near_copy: Annotated[float, Field(gt=0, le=1)] = 0.8
+
+
+class Reranker(Training):
+    similarity: Literal["euclidean", "dot", "bilinear"] = "euclidean"
+    width: PositiveInt = 64
+    blocks: PositiveInt = 1
+    kernel: Kernel = 3
+    k_max: PositiveInt = 10
+    dropout: Rate = 0.0
+    buckets: Annotated[int, Field(ge=2)] = 1 << 15
+    source_tokens: PositiveInt = 200
+    template_tokens: PositiveInt = 50
+    sampled: PositiveInt = 8
+    epochs: PositiveInt = 12
+    max_steps: PositiveInt | None = 2100
+    batch_size: PositiveInt = 48
+    learning_rate: PositiveFloat = 3e-3
+
+
+class Lda(Settings):
+    topic_counts: Annotated[list[Annotated[int, Field(ge=2)]], Field(min_length=1)] = [10, 20, 30]
+    passes: PositiveInt = 5
+    alpha: PositiveFloat = 0.001
+    min_sentences: PositiveInt = 3
+    seed: Seed = 1
 
 
 class Scoring(Settings):
@@ -152,6 +214,9 @@ class Shared(Settings):
     noise: Noise = Noise()
     detector: Detector = Detector()
     retrieval: Retrieval = Retrieval()
+    reranker: Reranker = Reranker()
+    lda: Lda = Lda()
+    tagger: str | None = None
     scoring: Scoring = Scoring()
     max_rejects: Share | Literal["auto"] = "auto"
 
@@ -189,5 +254,19 @@ PAPER = {
         "learning_rate": 3e-5,
         "max_paragraphs": None,
     },
+    "reranker": {
+        "width": 300,
+        "blocks": 4,
+        "dropout": 0.1,
+        "buckets": 1 << 17,
+        "sampled": 30,
+        "epochs": 2,
+        "max_steps": None,
+        "learning_rate": 1e-3,
+        "schedule": "steps",
+        "decay": 0.1,
+        "weight_decay": 3e-6,
+    },
+    "lda": {"topic_counts": list(range(10, 100, 10)), "passes": 50},
     "scoring": {"entity_model": "dslim/bert-base-NER"},
 }

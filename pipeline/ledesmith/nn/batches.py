@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from ledesmith.tables import chunks
 T = TypeVar("T")
 U = TypeVar("U")
 Batch = dict[str, Tensor]
+Arrays = dict[str, NDArray[Any]]  # one example, before it is padded
 Ids = Sequence[int] | NDArray[np.int32]
 
 _POOL = 50  # batches that are sorted together; more would make every epoch's batches alike
@@ -24,6 +25,26 @@ def pad(rows: Sequence[Ids], value: int = 0) -> Tensor:
     for index, row in enumerate(rows):
         padded[index, : len(row)] = row
     return torch.from_numpy(padded)
+
+
+def stack(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """Arrays with the same number of axes, padded with zeros along each."""
+    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
+    stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
+    for index, array in enumerate(arrays):
+        stacked[(index, *map(slice, array.shape))] = array
+    return stacked
+
+
+def collate(items: Sequence[Arrays]) -> Batch:
+    batch = {name: torch.from_numpy(stack([item[name] for item in items])) for name in items[0]}
+    return {name: t.float() if t.is_floating_point() else t.long() for name, t in batch.items()}
+
+
+def close_up(values: Tensor, counts: Tensor) -> Tensor:
+    """[sum(counts), ...] to [len(counts), max(counts), ...], padded with zeros."""
+    filled = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
+    return values.new_zeros(*filled.shape, *values.shape[1:]).index_put((filled,), values)
 
 
 def sorted_batches(lengths: Sequence[int], size: int) -> list[list[int]]:

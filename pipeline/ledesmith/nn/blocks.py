@@ -13,10 +13,12 @@ class BiGRU(nn.Module):
     Packed sequences would do the same, but their backward pass on a CPU is quadratic in length.
     """
 
+    kind: type[nn.GRU | nn.LSTM] = nn.GRU
+
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
-        self.ahead = nn.GRU(inputs, width // 2, batch_first=True)
-        self.back = nn.GRU(inputs, width - width // 2, batch_first=True)
+        self.ahead = self.kind(inputs, width // 2, batch_first=True)
+        self.back = self.kind(inputs, width - width // 2, batch_first=True)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Every token's state [rows, tokens, width], and the two final states [rows, width]."""
@@ -27,6 +29,33 @@ class BiGRU(nn.Module):
         back, _ = self.back(_take(inputs, mirror))
         final = torch.cat([ahead[rows, lengths - 1], back[rows, lengths - 1]], -1)
         return torch.cat([ahead, _take(back, mirror)], -1), final
+
+
+class BiLSTM(BiGRU):
+    kind = nn.LSTM
+
+
+def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Dot-product attention: the contexts, and the weights.
+
+    `queries` may have several rows in a run for each row of `keys`, as a beam has.
+    """
+    scores = queries.reshape(len(keys), -1, queries.shape[-1]) @ keys.mT
+    weights = scores.float().masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+    context = weights.to(values.dtype) @ values
+    return context.reshape(*queries.shape[:-1], -1), weights.reshape(*queries.shape[:-1], -1)
+
+
+class Bilinear(nn.Module):
+    """x W y + b, with x and y broadcast against each other."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(width, width) / width)
+        self.bias = nn.Parameter(torch.zeros(()))
+
+    def forward(self, one: Tensor, other: Tensor) -> Tensor:
+        return (one @ self.weight * other).sum(-1) + self.bias
 
 
 def _take(states: Tensor, positions: Tensor) -> Tensor:
@@ -57,6 +86,13 @@ class AdditiveAttention(nn.Module):
         masked = torch.cat(scores, 1).float().masked_fill(~mask[:, None], -torch.inf)
         return masked.softmax(-1)  # [batch, queries, tokens]
 
+    def read(
+        self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """As `attend`, for queries [rows, width]."""
+        weights = self(queries.unflatten(0, (len(keys), -1)), keys, mask)
+        return (weights.to(values.dtype) @ values).flatten(0, 1), weights.flatten(0, 1)
+
 
 class PointerGenerator(nn.Module):
     """Mix writing a word with copying one (See et al. 2017).
@@ -66,13 +102,16 @@ class PointerGenerator(nn.Module):
     P(w)  = p_gen P_voc(w) + (1 - p_gen) Σ_{i: w_i = w} a_i
     """
 
-    def __init__(self, width: int, embedding: nn.Embedding, dropout: float) -> None:
+    def __init__(
+        self, width: int, embedding: nn.Embedding, dropout: float, context_width: int | None = None
+    ) -> None:
         super().__init__()
+        both = width + (context_width or width)
         size, embedding_width = embedding.weight.shape
-        self.project = nn.Sequential(nn.Linear(2 * width, embedding_width), nn.Dropout(dropout))
+        self.project = nn.Sequential(nn.Linear(both, embedding_width), nn.Dropout(dropout))
         self.words = nn.Linear(embedding_width, size)
         self.words.weight = embedding.weight
-        self.switch = nn.Linear(2 * width + embedding_width, 1)
+        self.switch = nn.Linear(both + embedding_width, 1)
 
     def _parts(self, state: Tensor, context: Tensor, word: Tensor) -> tuple[Tensor, Tensor]:
         both = torch.cat([state, context], -1)
@@ -89,10 +128,17 @@ class PointerGenerator(nn.Module):
         return mixed.scatter_add(-1, source[:, None].expand_as(attention), (1 - p_gen) * attention)
 
     def log_likelihood(
-        self, state: Tensor, context: Tensor, word: Tensor, copied: Tensor, target: Tensor
+        self,
+        state: Tensor,
+        context: Tensor,
+        word: Tensor,
+        copied: Tensor,
+        target: Tensor,
+        smoothing: float = 0.0,
     ) -> Tensor:
         """log P(target) [words], where `copied` is the attention that falls on the target."""
         p_gen, written = self._parts(state, context, word)
         known = target < written.shape[-1]
         chosen = written.gather(-1, (target * known)[:, None])[:, 0] * known
-        return (p_gen[:, 0] * chosen + (1 - p_gen[:, 0]) * copied + _TINY).log()
+        own = (p_gen[:, 0] * chosen + (1 - p_gen[:, 0]) * copied + _TINY).log()
+        return own.lerp((written + _TINY).log().mean(-1), smoothing) if smoothing else own

@@ -8,6 +8,7 @@ from ledesmith.files import read_json, write_json
 
 FORMAT = 1
 WEIGHTS = "model.safetensors"
+VOCABULARY = "vocabulary.json"
 _CARD = "ledesmith.json"
 
 

@@ -37,3 +37,9 @@ def load_pretrained(folder: Path, auto_class: str = "AutoModel") -> tuple[Any, A
         loader = getattr(transformers, auto_class)
         model = loader.from_pretrained(folder, use_safetensors=True, dtype="float32", **_OPTIONS)
         return model.eval(), transformers.AutoTokenizer.from_pretrained(folder, **_OPTIONS)
+
+
+def untrained(folder: Path) -> Any:
+    """The model that a folder's config describes, to be given weights from elsewhere."""
+    with _loading(folder) as transformers:
+        return transformers.AutoModel.from_config(load_config(folder), dtype="float32")

@@ -17,7 +17,7 @@ Step = Callable[[Tensor, State, Tensor], tuple[Tensor, State]]
 @dataclass(frozen=True)
 class Hypothesis:
     tokens: list[int]  # without the start and end tokens
-    score: float  # log-probability / length ** length_penalty, the end token counted in both
+    score: float  # log-probability / `Search.length_norm`, the end token counted in both
 
 
 def _block_repeats(log_probs: Tensor, tokens: Tensor, size: int) -> None:
@@ -55,7 +55,7 @@ def beam_search(
     totals = torch.zeros(len(rows), 1, device=rows.device)  # [rows, beams]
     best_scores = torch.full_like(totals[:, 0], -torch.inf)
     ended = torch.zeros_like(rows)
-    longest = (settings.max_tokens + 1) ** settings.length_penalty
+    longest = settings.length_norm(settings.max_tokens + 1)
     for length in range(1, settings.max_tokens + 2):
         log_probs, state = step(tokens[..., -1], state, rows)
         log_probs[..., list(banned)] = -torch.inf
@@ -68,7 +68,7 @@ def beam_search(
 
         # A hypothesis ends only if ending would have earned a place in the beam.
         ends = (endings >= totals[:, -1:]) & endings.isfinite()
-        norm = length**settings.length_penalty
+        norm = settings.length_norm(length)
         scores, beams = (endings.masked_fill(~ends, -torch.inf) / norm).max(1)
         for i in (scores > best_scores).nonzero()[:, 0].tolist():
             best[int(rows[i])] = Hypothesis(tokens[i, beams[i], 1:].tolist(), float(scores[i]))
@@ -83,3 +83,14 @@ def beam_search(
         state = {name: value[going[:, None], parents] for name, value in state.items()}
         rows, totals, best_scores, ended = (t[going] for t in (rows, totals, best_scores, ended))
     return best
+
+
+def sentence_counts(stop_logits: Tensor, rule: str) -> Tensor:
+    """How many sentences come before the stop head fires; at least one.
+
+    TWAG stops at the first p_stop above 0.5 ("step"). Where lengths vary, no single step may
+    reach that, so "cumulative" stops once it is more likely than not that the abstract has ended.
+    """
+    going = 1 - stop_logits[:, 1:].sigmoid()
+    goes_on = (going.cumprod(1) if rule == "cumulative" else going) >= 0.5
+    return 1 + goes_on.long().cumprod(1).sum(1)

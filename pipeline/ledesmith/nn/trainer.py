@@ -20,13 +20,13 @@ from ledesmith.errors import UserError
 from ledesmith.files import atomic
 from ledesmith.nn.batches import Batch, bucketed_batches, sorted_batches, to_device
 from ledesmith.nn.device import mixed_precision, pick_device
+from ledesmith.nn.optimizers import learning_rate, make_optimizer
 from ledesmith.progress import progress
 from ledesmith.tables import chunks
 
 log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 120  # a scheduler may end a job without warning
-_WARM_UP = 0.06
 _CURVE_POINTS = 20  # kept for each epoch
 
 Item = TypeVar("Item")
@@ -49,19 +49,15 @@ class _Progress:
     curve: list[float] = field(default_factory=list)  # each step's loss in this epoch
 
     @property
+    def stalls(self) -> int:
+        """The epochs that were no better than an earlier one."""
+        losses = [epoch["valid_loss"] for epoch in self.history if epoch["valid_loss"] is not None]
+        return sum(loss >= min(losses[:n]) for n, loss in enumerate(losses) if n)
+
+    @property
     def epochs_since_best(self) -> int:
         losses = [epoch["valid_loss"] for epoch in self.history]
         return 0 if not losses or None in losses else len(losses) - 1 - losses.index(min(losses))
-
-
-def learning_rate(settings: Training, step: int, per_epoch: int, total: int) -> float:
-    rate = settings.learning_rate
-    if step >= per_epoch:
-        rate = settings.later_learning_rate or rate
-    if settings.schedule == "constant":
-        return rate
-    warm_up = math.ceil(_WARM_UP * total)
-    return rate * min((step + 1) / warm_up, (total - step) / max(total - warm_up, 1), 1)
 
 
 class Trainer(Generic[Item]):
@@ -78,9 +74,7 @@ class Trainer(Generic[Item]):
         self.data, self.settings = data, settings
         self.last, self.best = checkpoints / "last.pt", checkpoints / "best.safetensors"
         model = model.to(self.accelerator.device)
-        optimizer = torch.optim.AdamW(
-            model.parameters(), weight_decay=settings.weight_decay, fused=True
-        )
+        optimizer = make_optimizer(model, settings)
         self.model, self.optimizer = self.accelerator.prepare(model, optimizer)
         self.progress = _Progress()
         self.per_epoch = math.ceil(len(data.train) / settings.batch_size)
@@ -123,7 +117,8 @@ class Trainer(Generic[Item]):
             self._step(indices)
 
     def _step(self, indices: list[int]) -> None:
-        rate = learning_rate(self.settings, self.progress.step, self.per_epoch, self.total)
+        step, stalls = self.progress.step, self.progress.stalls
+        rate = learning_rate(self.settings, step, self.per_epoch, self.total, stalls)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         losses = self._losses(self.data.train, indices)

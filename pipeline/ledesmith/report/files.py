@@ -1,5 +1,6 @@
 """Where one dataset's tables and models are, as the workflow tells the report and `show`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,15 @@ class SystemFiles(BaseModel):
     scores: Path
     model: Path | None
     sweep: Sweep
+    upper_bound: bool = False  # by its settings, where its kind is not always one
 
     @property
     def system(self) -> System:
-        return SYSTEMS[self.kind]
+        return (
+            replace(SYSTEMS[self.kind], upper_bound=True)
+            if self.upper_bound
+            else SYSTEMS[self.kind]
+        )
 
 
 class DatasetFiles(BaseModel):

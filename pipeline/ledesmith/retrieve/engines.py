@@ -3,13 +3,21 @@
 import json
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
+
+import numpy as np
 
 from ledesmith.errors import UserError
 from ledesmith.retrieve import java
 from ledesmith.tables import chunks
 
+_FIELD = "contents"
+# Left to itself, pyjnius picks the constructor that takes bytes.
+_FIELD_OF_TEXT = (
+    "(Ljava/lang/String;Ljava/lang/CharSequence;Lorg/apache/lucene/index/IndexableFieldType;)V"
+)
 Hit = tuple[int, float]  # the document's number, in the order indexed, and its score
 
 
@@ -38,32 +46,59 @@ def _java_class(name: str) -> Any:
     return autoclass(name)
 
 
+def _lucene(name: str) -> Any:
+    return _java_class(f"org.apache.lucene.{name}")
+
+
+def _directory(folder: Path) -> Any:
+    return _lucene("store.FSDirectory").open(_java_class("java.io.File")(str(folder)).toPath())
+
+
 class Lucene:
+    """The Lucene that Pyserini ships, without Anserini's searcher, which sorts ties by a stored id.
+
+    Documents keep the order they came in, so Lucene's own numbers name them and break ties.
+    """
+
     @staticmethod
     def build(documents: Iterable[list[str]], folder: Path, k1: float, b: float) -> None:
-        arguments = ["-input", "", "-collection", "JsonCollection", "-index", str(folder)]
-        # One thread keeps the documents, and so the order of tied hits, the same in every run.
-        options = ["-pretokenized", "-threads", "1", "-memoryBuffer", "64"]
-        indexer = _java_class("io.anserini.index.SimpleIndexer")([*arguments, *options])
-        for chunk in chunks(enumerate(documents), 512):
-            indexer.addRawDocuments(
-                [json.dumps({"id": f"{n:010}", "contents": " ".join(terms)}) for n, terms in chunk]
-            )
-        indexer.close(True)
+        config = _lucene("index.IndexWriterConfig")(_lucene("analysis.core.WhitespaceAnalyzer")())
+        config.setRAMBufferSizeMB(64.0)
+        config.setMergePolicy(_lucene("index.LogDocMergePolicy")())  # joins only neighbours
+        kind = _lucene("document.FieldType")()
+        kind.setIndexOptions(_lucene("index.IndexOptions").DOCS_AND_FREQS)
+        empty = _java_class("java.lang.String")("")
+        field = _lucene("document.Field")(_FIELD, empty, kind, signature=_FIELD_OF_TEXT)
+        document = _lucene("document.Document")()
+        document.add(field)
+        writer = _lucene("index.IndexWriter")(_directory(folder), config)
+        try:
+            for terms in documents:
+                field.setStringValue(" ".join(terms))
+                writer.addDocument(document)
+            writer.forceMerge(1)
+        finally:
+            writer.close()
 
     def __init__(self, folder: Path, k1: float, b: float, threads: int) -> None:
-        analyzer = _java_class("org.apache.lucene.analysis.core.WhitespaceAnalyzer")()
-        self._searcher = _java_class("io.anserini.search.SimpleSearcher")(str(folder), analyzer)
-        self._searcher.set_bm25(k1, b)
-        self._list = _java_class("java.util.Arrays").asList
+        reader = _lucene("index.DirectoryReader").open(_directory(folder))
+        self._searcher = _lucene("search.IndexSearcher")(reader.getContext())
+        self._searcher.setSimilarity(_lucene("search.similarities.BM25Similarity")(k1, b))
+        analyzer = _lucene("analysis.core.WhitespaceAnalyzer")()
+        generator = _java_class("io.anserini.search.query.BagOfWordsQueryGenerator")()
+        self._query = lambda terms: generator.buildQuery(_FIELD, analyzer, " ".join(terms))
         self._threads = threads
+        # A Python object for each hit would cost more than the search of a small index.
+        self._as_json = _java_class("com.fasterxml.jackson.databind.ObjectMapper")().writeValueAsString
+
+    def _search(self, queries: list[list[str]], k: int) -> list[list[Hit]]:
+        found = (self._as_json(self._searcher.search(self._query(terms), k)) for terms in queries)
+        return [[(h["doc"], h["score"]) for h in json.loads(own)["scoreDocs"]] for own in found]
 
     def search(self, queries: list[list[str]], k: int) -> list[list[Hit]]:
-        texts, names = [" ".join(terms) for terms in queries], list(map(str, range(len(queries))))
-        found = self._searcher.batch_search(
-            self._list(*texts), self._list(*names), k, self._threads
-        )
-        return [[(int(hit.docid), hit.score) for hit in found.get(name)] for name in names]
+        with ThreadPoolExecutor(self._threads) as pool:  # a call into Java frees the interpreter
+            parts = pool.map(lambda part: self._search(part, k), chunks(queries, 16))
+            return [hits for part in parts for hits in part]
 
 
 class Bm25s:
@@ -88,7 +123,8 @@ class Bm25s:
         results = []
         for terms in queries:
             scores = self._index.get_scores(terms)
-            matched = scores.nonzero()[0]
+            least = np.partition(scores, -k)[-k] if k < len(scores) else 0
+            matched = ((scores > 0) & (scores >= least)).nonzero()[0]
             best = matched[(-scores[matched]).argsort(kind="stable")[:k]]
             results.append(list(zip(best.tolist(), scores[best].tolist(), strict=True)))
         return results

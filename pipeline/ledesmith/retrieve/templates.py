@@ -2,14 +2,13 @@
 
 import logging
 import math
-import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import Stemmer
 from numpy.typing import NDArray
 
@@ -18,6 +17,7 @@ from ledesmith.config.settings import Retrieval
 from ledesmith.errors import UserError
 from ledesmith.files import atomic, read_json, write_json
 from ledesmith.progress import progress
+from ledesmith.retrieve import columns
 from ledesmith.retrieve.engines import ENGINES, Hit
 from ledesmith.retrieve.java import VERSION
 from ledesmith.tables import Row
@@ -30,6 +30,11 @@ _STEMMER = Stemmer.Stemmer("porter")
 _BUCKETS = 1 << 22  # document frequencies are kept by hash, in fixed memory
 _MAX_REPEATS = 3
 _SPARE_HITS = 5
+_HITS_AT_ONCE = 1 << 14
+_READ = ("id", "split", "paragraphs", "summary")
+_COLUMNS = ("id", "text", "source", "summary")  # the last two are sets of hashed terms
+
+Numbers = NDArray[np.int64]
 
 
 def terms_of(example: Row) -> list[str]:
@@ -39,19 +44,27 @@ def terms_of(example: Row) -> list[str]:
     return [stem[:40] for stem in stems if stem] or ["_"]
 
 
-def _hashes(terms: list[str]) -> NDArray[np.uint32]:
+def _hashes(terms: Iterable[str]) -> NDArray[np.uint32]:
     return np.array([zlib.crc32(term.encode()) for term in terms], dtype=np.uint32)
 
 
 def _term_set(terms: list[str]) -> NDArray[np.uint32]:
-    return np.unique(_hashes(list(set(terms))))
+    return np.unique(_hashes(set(terms)))
 
 
-def _is_near(one: NDArray[np.uint32], other: NDArray[np.uint32], jaccard: float) -> bool:
-    if min(len(one), len(other)) < jaccard * max(len(one), len(other), 1):
-        return False
-    shared = len(np.intersect1d(one, other, assume_unique=True))
-    return shared >= jaccard * (len(one) + len(other) - shared)
+def _overlaps(
+    own: list[NDArray[np.uint32]], owners: Numbers, theirs: pa.Array
+) -> NDArray[np.float64]:
+    """The Jaccard index of each set in `theirs` with the set in `own` that `owners` names."""
+    sizes = np.diff(np.frombuffer(theirs.buffers()[1], np.int64, len(theirs) + 1)) // 4
+    terms = np.frombuffer(theirs.buffers()[2] or b"", np.uint32, sizes.sum())
+    own_sizes = np.array(list(map(len, own)))
+    # A term joined to its example's number is one key, and `own`'s keys are in order.
+    keys = np.append(np.repeat(np.arange(len(own)), own_sizes) << 32 | np.concatenate(own), 1 << 62)
+    asked = np.repeat(owners, sizes) << 32 | terms
+    is_shared = keys[keys.searchsorted(asked)] == asked
+    shared = np.bincount(np.repeat(np.arange(len(sizes)), sizes), is_shared, len(sizes))
+    return shared / (own_sizes[owners] + sizes - shared).clip(1)
 
 
 def build_index(
@@ -60,42 +73,38 @@ def build_index(
     if fallback:
         log.warning(FALLBACK_NOTE)
     frequencies = np.zeros(_BUCKETS, dtype=np.int32)
+    about: Row = {"engine": engine, "fallback": fallback, "documents": 0}
+
+    def documents(add: Callable[..., None]) -> Iterator[list[str]]:
+        for example in progress(tables.read(examples, _READ), "index"):
+            if example["split"] == "train":
+                terms, text = terms_of(example), "\n".join(example["summary"])
+                source, summary = _term_set(terms), _term_set(words(text))
+                frequencies[source % _BUCKETS] += 1
+                add(example["id"].encode(), text.encode(), source.tobytes(), summary.tobytes())
+                about["documents"] += 1
+                yield terms
+        if not about["documents"]:
+            raise UserError(f"{examples}: the train split is empty; use a larger corpus")
+
     with atomic(index) as draft:
         draft.mkdir()
-        with closing(sqlite3.connect(draft / "templates.sqlite")) as store, store:
-            store.execute(
-                "CREATE TABLE template (number INTEGER PRIMARY KEY, id, text, source, summary)"
-            )
-
-            def documents() -> Iterator[list[str]]:
-                number = -1
-                training = progress(tables.read_split(examples, "train"), "index")
-                for number, example in enumerate(training):
-                    terms, text = terms_of(example), "\n".join(example["summary"])
-                    source, summary = _term_set(terms), _term_set(words(text))
-                    frequencies[source % _BUCKETS] += 1
-                    row = (number, example["id"], text, source.tobytes(), summary.tobytes())
-                    store.execute("INSERT INTO template VALUES (?, ?, ?, ?, ?)", row)
-                    yield terms
-                if number < 0:
-                    raise UserError(f"{examples}: the train split is empty; use a larger corpus")
-
-            ENGINES[engine].build(documents(), draft / engine, k1, b)
-            (size,) = store.execute("SELECT count(*) FROM template").fetchone()
+        with columns.writing(draft, _COLUMNS) as add:
+            ENGINES[engine].build(documents(add), draft / engine, k1, b)
         np.savez_compressed(draft / "frequencies.npz", frequencies=frequencies)
-        write_json(
-            draft / "index.json", {"engine": engine, "fallback": fallback, "documents": size}
-        )
-    log.info("indexed %d training sources with %s", size, engine)
+        write_json(draft / "index.json", about)
+    log.info("indexed %d training sources with %s", about["documents"], engine)
 
 
 class Retriever:
     def __init__(self, index: Path, settings: Retrieval, threads: int) -> None:
+        if (index / "templates.sqlite").exists():
+            raise UserError(f"{index}: has an older layout; run `ledesmith run --redo index`")
         self.about = read_json(index / "index.json")
         name = self.about["engine"]
         self._engine = ENGINES[name](index / name, settings.k1, settings.b, threads)
         self._frequencies = np.load(index / "frequencies.npz")["frequencies"]
-        self._store = sqlite3.connect(index / "templates.sqlite")
+        self._columns = {column: columns.read(index, column) for column in _COLUMNS}
         self._settings = settings
 
     def query(self, terms: list[str], is_indexed: bool) -> list[str]:
@@ -110,47 +119,77 @@ class Retriever:
         best = sorted(weights, key=lambda term: -weights[term])[: self._settings.query_terms]
         return [term for term in best for _ in range(min(counts[term], _MAX_REPEATS))] or terms[:1]
 
-    def _rows(self, example: Row, terms: list[str], hits: list[Hit]) -> list[Row]:
-        is_training = example["split"] == "train"
-        # A held-out example's summary is never looked at.
-        own = (
-            [_term_set(terms), _term_set(words(" ".join(example["summary"])))]
-            if is_training
-            else []
-        )
-        rows: list[Row] = []
-        for number, score in hits:
-            template_id, text, *sets = self._store.execute(
-                "SELECT id, text, source, summary FROM template WHERE number = ?", (number,)
-            ).fetchone()
-            if not any(
-                _is_near(mine, np.frombuffer(theirs, np.uint32), self._settings.near_copy)
-                for mine, theirs in zip(own, sets, strict=False)
-            ):
-                row = {"rank": len(rows) + 1, "template_id": template_id, "score": score}
-                rows.append({"id": example["id"], **row, "text": text})
-        return rows[: self._settings.candidates]
+    def _usable(
+        self, examples: list[Row], terms: list[list[str]], found: list[list[Hit]]
+    ) -> list[list[Hit]]:
+        """The hits that are no near copy of a training example. A held-out one keeps them all."""
+        numbers = pa.array([number for hits in found for number, _ in hits], pa.int64())
+        owners = np.repeat(np.arange(len(found)), list(map(len, found)))
+        summaries = [words(" ".join(example["summary"])) for example in examples]
+        is_copy = np.zeros(len(owners), bool)
+        for column, texts in (("source", terms), ("summary", summaries)):
+            own = [
+                _term_set(text if e["split"] == "train" else [])
+                for e, text in zip(examples, texts, strict=True)
+            ]
+            is_copy |= (
+                _overlaps(own, owners, self._columns[column].take(numbers))
+                >= self._settings.near_copy
+            )
+        copies = iter(is_copy.tolist())
+        return [[hit for hit in hits if not next(copies)] for hits in found]
 
-    def retrieve(self, examples: list[Row]) -> Iterator[Row]:
-        terms = list(map(terms_of, examples))
+    def _search(self, examples: list[Row], k: int) -> list[list[Hit]]:
+        terms, wanted = list(map(terms_of, examples)), self._settings.candidates
         queries = [
             self.query(t, e["split"] == "train") for t, e in zip(terms, examples, strict=True)
         ]
-        wanted = self._settings.candidates
-        found = self._engine.search(queries, wanted + _SPARE_HITS)
-        for example, own, query, hits in zip(examples, terms, queries, found, strict=True):
-            k = wanted + _SPARE_HITS
-            # Near copies may have crowded the others out.
-            while len(rows := self._rows(example, own, hits)) < wanted and len(hits) == k:
-                k *= 4
-                (hits,) = self._engine.search([query], k)
-            yield from rows
+        found = self._engine.search(queries, k)
+        usable = self._usable(examples, terms, found)
+        crowded = [n for n, hits in enumerate(found) if len(hits) == k and len(usable[n]) < wanted]
+        for part in tables.chunks(crowded, max(_HITS_AT_ONCE // (4 * k), 1)):
+            for n, hits in zip(part, self._search([examples[n] for n in part], 4 * k), strict=True):
+                usable[n] = hits
+        return [hits[:wanted] for hits in usable]
+
+    def batch(self, examples: list[Row]) -> pa.RecordBatch:
+        found = self._search(examples, self._settings.candidates + _SPARE_HITS)
+        numbers = pa.array([number for hits in found for number, _ in hits], pa.int64())
+        table = {
+            "id": [e["id"] for e, hits in zip(examples, found, strict=True) for _ in hits],
+            "rank": [rank for hits in found for rank in range(1, len(hits) + 1)],
+            "template_id": self._columns["id"].take(numbers).cast(pa.string()),
+            "score": [score for hits in found for _, score in hits],
+            "text": self._columns["text"].take(numbers).cast(pa.string()),
+        }
+        return pa.RecordBatch.from_pydict(table, tables.TEMPLATES)
+
+    def retrieve(self, examples: list[Row]) -> Iterator[Row]:
+        return iter(self.batch(examples).to_pylist())
 
 
 def retrieve_templates(
-    *, examples: Path, index: Path, settings: Retrieval, threads: int, templates: Path
+    *,
+    examples: Path,
+    index: Path,
+    settings: Retrieval,
+    threads: int,
+    templates: Path,
+    shard: int = 0,
+    shards: int = 1,
 ) -> None:
     retriever = Retriever(index, settings, threads)
-    stream = progress(tables.read(examples), "retrieve", tables.count_rows(examples))
-    rows = (row for chunk in tables.chunks(stream, 128) for row in retriever.retrieve(chunk))
-    tables.write(templates, tables.TEMPLATES, rows, **retriever.about)
+    start, end = (tables.count_rows(examples) * n // shards for n in (shard, shard + 1))
+    stream = progress(tables.read_range(examples, start, end, _READ), "retrieve", end - start)
+    with tables.writing(templates, tables.TEMPLATES) as table:
+        table.notes.update(retriever.about)
+        for chunk in tables.chunks(stream, 256):
+            table.add_batch(retriever.batch(chunk))
+
+
+def gather_templates(*, parts: list[Path], templates: Path) -> None:
+    with tables.writing(templates, tables.TEMPLATES) as table:
+        table.notes.update(tables.notes(parts[0]))
+        for part in parts:
+            for batch in tables.read_batches(part, size=1 << 14):
+                table.add_batch(batch)

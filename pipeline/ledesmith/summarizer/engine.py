@@ -20,7 +20,7 @@ from ledesmith.summarizer.gather import documents_in, gather, no_text
 from ledesmith.summarizer.relevance import on_subject
 from ledesmith.summarizer.title import Guess, guess_title
 from ledesmith.systems import topic_extract
-from ledesmith.systems.registry import TopicExtract
+from ledesmith.systems.settings import TopicExtract
 from ledesmith.tables import FACTS, Row
 from ledesmith.text.tokens import stems, subject_name
 from ledesmith.topics.similarity import Embedder, Vectors

@@ -15,7 +15,7 @@ from ledesmith.nn.folder import has_card, read_card
 from ledesmith.systems import stages
 from ledesmith.systems.bart import Bart, source_text
 from ledesmith.systems.grounded import Grounded
-from ledesmith.systems.registry import BartDecoding, GroundedDecoding
+from ledesmith.systems.settings import BartDecoding, GroundedDecoding
 from ledesmith.systems.verify import Draft, verified
 from ledesmith.tables import FACTS, NOISE, Row
 from ledesmith.text.sentences import whole_sentences

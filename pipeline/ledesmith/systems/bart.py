@@ -9,7 +9,7 @@ from ledesmith.config.settings import FineTuning
 from ledesmith.nn.backbone import Backbone, Pair
 from ledesmith.nn.batches import Ids, in_sorted_batches
 from ledesmith.nn.device import pick_device
-from ledesmith.systems.registry import BartDecoding
+from ledesmith.systems.settings import BartDecoding
 from ledesmith.systems.stages import Corpus
 from ledesmith.tables import Row
 from ledesmith.text.sentences import whole_sentences

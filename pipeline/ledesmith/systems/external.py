@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ledesmith.corpus.summaries import Entry, Summaries, aligned, read_summaries
-from ledesmith.systems.registry import External
+from ledesmith.systems.settings import External
 from ledesmith.tables import Row
 
 

@@ -23,7 +23,7 @@ from ledesmith.nn.device import pick_device
 from ledesmith.progress import progress
 from ledesmith.systems import grounded_input as inputs
 from ledesmith.systems.grounded_targets import Reviser
-from ledesmith.systems.registry import GroundedDecoding, GroundedModel
+from ledesmith.systems.settings import GroundedDecoding, GroundedModel
 from ledesmith.systems.stages import Corpus
 from ledesmith.systems.verify import Draft, verified
 from ledesmith.tables import FACTS, NOISE, Row

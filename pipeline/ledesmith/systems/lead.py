@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ledesmith.systems.extracts import cited
-from ledesmith.systems.registry import Lead
+from ledesmith.systems.settings import Lead
 from ledesmith.tables import Row
 from ledesmith.text.paragraphs import prose_sentences
 

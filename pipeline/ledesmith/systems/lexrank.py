@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ledesmith.systems.extracts import cited
-from ledesmith.systems.registry import LexRank
+from ledesmith.systems.settings import LexRank
 from ledesmith.tables import Row
 from ledesmith.text.paragraphs import Sentence, prose_sentences
 from ledesmith.text.tokens import stems

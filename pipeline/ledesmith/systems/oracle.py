@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ledesmith.metrics.rouge import tokenizer_for
 from ledesmith.systems.extracts import cited
-from ledesmith.systems.registry import Oracle
+from ledesmith.systems.settings import Oracle
 from ledesmith.tables import Row
 from ledesmith.text.paragraphs import prose_sentences
 

@@ -6,107 +6,51 @@ A trained one has `train(...)` and `load(folder)` instead, and what it loads has
 
 import importlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import ModuleType
-from typing import Annotated, Any, Literal
-
-from pydantic import Field, NonNegativeInt, PositiveInt
+from typing import Any, Literal
 
 from ledesmith.config.schema import Settings
-from ledesmith.config.settings import CHECKER, FAST_ENCODER, FineTuning, Search, Share, Training
+from ledesmith.config.settings import FineTuning
+from ledesmith.systems import papers
+from ledesmith.systems.settings import (
+    AbsModel,
+    BartDecoding,
+    BisetModel,
+    ConvolutionalModel,
+    DmcaModel,
+    External,
+    FactModel,
+    FeatureModel,
+    GroundedDecoding,
+    GroundedModel,
+    HibertDecoding,
+    HibertModel,
+    HierSummModel,
+    Lead,
+    LexRank,
+    Oracle,
+    RasModel,
+    Re3SumModel,
+    Seq2SeqModel,
+    StructuredDecoding,
+    StructuredModel,
+    TemplateDecoding,
+    TemplateMax,
+    TemplateRandom,
+    TitleLead,
+    TopicExtract,
+    TopicModel,
+    TransformerModel,
+    TwagDecoding,
+    TwagModel,
+    WordDecoding,
+    hibert_pretraining,
+)
 
-Need = Literal["topics", "templates", "domain"]
-
-
-class Lead(Settings):
-    sentences: PositiveInt = 3
-
-
-class Oracle(Settings):
-    max_sentences: PositiveInt = 15
-
-
-class External(Settings):
-    path: str = ""
-
-
-class TemplateMax(Settings):
-    candidates: PositiveInt = 30
-
-
-class TitleLead(Settings):
-    sentences: PositiveInt = 2
-    noun: str | None = None
-
-
-class LexRank(Settings):
-    words: PositiveInt = 55
-    threshold: Share = 0.1
-    damping: Annotated[float, Field(ge=0, lt=1)] = 0.85
-
-
-class TopicExtract(Settings):
-    words: PositiveInt = 100
-    topics: Literal["similarity", "detector"] = "similarity"
-    encoder: str = FAST_ENCODER
-
-
-class TwagModel(Training):
-    topic_mode: Literal["soft", "hard"] = "soft"
-    width: Annotated[int, Field(ge=2)] = 192
-    embedding_width: PositiveInt = 128
-    attention_width: PositiveInt = 48
-    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.3
-    vocabulary_size: Annotated[int, Field(ge=10)] = 8000
-    min_documents: PositiveInt = 4
-    topic_tokens: PositiveInt = 100
-    max_sentences: PositiveInt = 6
-    sentence_tokens: PositiveInt = 50
-    selective_read: bool = True
-
-
-class TwagDecoding(Search):
-    stop_rule: Literal["cumulative", "step"] = "cumulative"
-    max_overlap: Share = 0.5
-
-
-class BartDecoding(Search):
-    beam_size: PositiveInt = 3
-    min_tokens: NonNegativeInt = 0
-    max_tokens: PositiveInt = 96
-
-
-class GroundedModel(FineTuning):
-    grounding: bool = True
-    drop_noise: bool = True
-    select: bool = True
-    definition: bool = True
-    template: bool = True
-    template_tokens: PositiveInt = 20
-    topic_tags: bool = True
-
-
-class GroundedDecoding(BartDecoding):
-    topics: list[str] = []
-    without_topics: list[str] = []
-    constrain: bool = True
-    checker: str | None = CHECKER
-    min_support: Share = 0.5
-    min_words: NonNegativeInt = 30
-    no_repeat_ngram: NonNegativeInt = 6  # a topic's tag comes again and again
-
-
-_FULL_SIZE_FINE_TUNING = {
-    "source_tokens": 1024,
-    "target_tokens": 256,
-    "epochs": 5,
-    "learning_rate": 3e-5,
-    "label_smoothing": 0.1,
-    "dropout": True,
-    "freeze_embeddings": False,
-    "beam_size": 5,
-    "max_tokens": 256,
-}
+# "reranked" is the templates with Fast Rerank's scores; "lda" labels the summaries' sentences.
+Need = Literal["topics", "templates", "reranked", "lda", "tags", "domain"]
+Test = Callable[[Mapping[str, Any]], bool]
 
 
 @dataclass(frozen=True)
@@ -117,18 +61,29 @@ class System:
     training: type[Settings] | None = None
     needs: tuple[Need, ...] = ()
     # A need that these settings can do without, and the test of whether they have it.
-    needs_if: Mapping[Need, Callable[[Mapping[str, Any]], bool]] = field(default_factory=dict)
+    needs_if: Mapping[Need, Test] = field(default_factory=dict)
     models: tuple[str, ...] = ()  # the settings that name a pretrained model, to be fetched first
     files: tuple[str, ...] = ()  # the settings that name an outside file
     paper: dict[str, Any] = field(default_factory=dict)  # what `preset: paper` changes
     upper_bound: bool = False  # it reads the reference
+    upper_bound_if: Test | None = None  # it does under some settings
+    # From the training settings, those of each pre-training run, which `pretrain` is given in turn.
+    pretraining: Callable[[Mapping[str, Any]], list[dict[str, Any]]] | None = None
     extractive: bool = False  # every sentence is the source's own
     # Raise one whenever the same settings would give other results; that stage then reruns.
     train_version: int = 1
     decode_version: int = 1
 
+    def under(self, settings: Mapping[str, Any]) -> "System":
+        reads_reference = self.upper_bound_if and self.upper_bound_if(settings)
+        return replace(self, upper_bound=True) if reads_reference else self
+
     def code(self) -> ModuleType:
         return importlib.import_module(f"ledesmith.systems.{self.module}")
+
+
+def _picks_by_reference(settings: Mapping[str, Any]) -> bool:
+    return settings.get("template") in ("max", "optimal")
 
 
 SYSTEMS = {
@@ -162,6 +117,22 @@ SYSTEMS = {
         needs=("templates",),
         upper_bound=True,
     ),
+    "template-random": System(
+        "template_random",
+        "Any training example's summary. It is about another subject.",
+        TemplateRandom,
+    ),
+    "template-rerank": System(
+        "template_rerank",
+        "The retrieved summary that Fast Rerank prefers. It is about another subject.",
+        TemplateMax,
+        needs=("reranked",),
+    ),
+    "template-optimal": System(
+        "template_optimal",
+        "The training summary that best matches the reference. It is about another subject.",
+        upper_bound=True,
+    ),
     "topic-extract": System(
         "topic_extract",
         "What `ledesmith summarize` writes: a definition, then each topic's best source sentence.",
@@ -177,27 +148,122 @@ SYSTEMS = {
         TwagDecoding,
         TwagModel,
         needs=("topics",),
-        paper={
-            "width": 512,
-            "embedding_width": 300,
-            "attention_width": 512,
-            "vocabulary_size": 50_000,
-            "min_documents": 1,
-            "topic_tokens": 400,
-            "max_sentences": 15,
-            "sentence_tokens": 100,
-            "selective_read": False,
-            "epochs": 10,
-            "learning_rate": 1e-4,
-            "later_learning_rate": 1e-5,
-            "schedule": "constant",
-            "weight_decay": 1e-6,
-            "patience": 10,
-            "min_tokens": 10,
-            "max_tokens": 100,
-            "no_repeat_ngram": 0,
-            "stop_rule": "step",
-        },
+        paper=papers.TWAG,
+    ),
+    "seq2seq": System(
+        "seq2seq",
+        "An attentional LSTM, as in OpenNMT.",
+        WordDecoding,
+        Seq2SeqModel,
+        paper=papers.OPEN_NMT,
+    ),
+    "re3sum": System(
+        "re3sum",
+        "Reranks retrieved summaries, and rewrites the best (ACL 2018).",
+        TemplateDecoding,
+        Re3SumModel,
+        needs=("templates",),
+        paper=papers.RE3SUM,
+        upper_bound_if=_picks_by_reference,
+    ),
+    "biset": System(
+        "biset",
+        "Filters the source through a retrieved summary, by two gates (ACL 2019).",
+        TemplateDecoding,
+        BisetModel,
+        needs=("reranked",),
+        paper=papers.BISET,
+        upper_bound_if=_picks_by_reference,
+    ),
+    "luong-nmt": System(
+        "luong_nmt",
+        "An attentional LSTM that reads one way (EMNLP 2015).",
+        WordDecoding,
+        Seq2SeqModel,
+        paper=papers.LUONG,
+    ),
+    "ras-elman": System(
+        "ras_elman",
+        "A convolutional encoder and an Elman decoder (NAACL 2016).",
+        WordDecoding,
+        RasModel,
+        paper=papers.RAS,
+    ),
+    "abs-plus": System(
+        "abs_plus",
+        "A feed-forward decoder, tuned to keep the source's phrases (EMNLP 2015).",
+        WordDecoding,
+        AbsModel,
+        paper=papers.ABS,
+    ),
+    "feats2s": System(
+        "feats2s",
+        "A GRU that reads each word's tags and frequency too (CoNLL 2016).",
+        WordDecoding,
+        FeatureModel,
+        needs=("tags",),
+        paper=papers.FEATS2S,
+    ),
+    "ftsum": System(
+        "ftsum",
+        "A GRU that attends to the source and to its facts (AAAI 2018).",
+        WordDecoding,
+        FactModel,
+        needs=("tags",),
+        paper=papers.FTSUM,
+    ),
+    "cv-s2s": System(
+        "cv_s2s",
+        "A convolutional encoder-decoder (ICML 2017).",
+        WordDecoding,
+        ConvolutionalModel,
+        paper=papers.CV_S2S,
+    ),
+    "cv-s2d": System(
+        "cv_s2d",
+        "An LSTM plans each sentence, and convolutions write it (ACL 2019).",
+        StructuredDecoding,
+        StructuredModel,
+        paper=papers.CV_S2D,
+    ),
+    "cv-s2d-t": System(
+        "cv_s2d",
+        "`cv-s2d`, also trained to predict each sentence's LDA topic (ACL 2019).",
+        StructuredDecoding,
+        TopicModel,
+        needs=("lda",),
+        paper=papers.CV_S2D,
+    ),
+    "tf-s2s": System(
+        "tf_s2s",
+        "A Transformer encoder-decoder, trained from scratch.",
+        WordDecoding,
+        TransformerModel,
+        paper=papers.TF_S2S,
+    ),
+    "t-dmca": System(
+        "t_dmca",
+        "A Transformer decoder with local and memory-compressed attention (ICLR 2018).",
+        WordDecoding,
+        DmcaModel,
+        paper=papers.T_DMCA,
+    ),
+    "hiersumm": System(
+        "hiersumm",
+        "A Transformer over ranked paragraphs, which inform each other (ACL 2019).",
+        WordDecoding,
+        HierSummModel,
+        paper=papers.HIERSUMM,
+    ),
+    "hibert": System(
+        "hibert",
+        "The source sentences that a hierarchical Transformer picks (ACL 2019).",
+        HibertDecoding,
+        HibertModel,
+        models=("warm_start",),
+        paper=papers.HIBERT,
+        pretraining=hibert_pretraining,
+        extractive=True,
     ),
     "bart": System(
         "bart",
@@ -205,7 +271,7 @@ SYSTEMS = {
         BartDecoding,
         FineTuning,
         models=("model",),
-        paper=_FULL_SIZE_FINE_TUNING,
+        paper=papers.BART,
     ),
     "ledesmith": System(
         "grounded",
@@ -215,6 +281,6 @@ SYSTEMS = {
         needs=("topics", "domain"),
         needs_if={"templates": lambda settings: settings["template"]},
         models=("model", "checker"),
-        paper=_FULL_SIZE_FINE_TUNING | {"template_tokens": 64},
+        paper=papers.BART | {"template_tokens": 64},
     ),
 }

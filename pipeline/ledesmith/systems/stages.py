@@ -25,6 +25,10 @@ class Corpus:
     templates: Path | None = None
     domain: Domain | None = None
     models: dict[str, Path] = field(default_factory=dict)  # by the setting that names each
+    lda: Path | None = None
+    tags: Path | None = None
+    vectors: Path | None = None
+    pretrained: Path | None = None  # what the last pre-training run wrote
 
     @property
     def topic_order(self) -> list[str]:
@@ -40,11 +44,24 @@ class Corpus:
                 f"the {split} split; use a larger corpus (the split is 8:1:1)"
             )
 
+    def plain(self, split: str) -> Iterator[Row]:
+        """Without the other tables, which can take far longer to read."""
+        return tables.read_split(self.examples, split)
+
+    def training_summaries(self) -> Iterator[str]:
+        rows = tables.read(self.examples, ["split", "summary"])
+        return ("\n".join(row["summary"]) for row in rows if row["split"] == "train")
+
     def read(self, split: str) -> Iterator[Row]:
         rows = tables.read(self.examples)
-        for name, path in (("topics", self.topics), ("templates", self.templates)):
+        for name in ("topics", "templates", "lda", "tags"):
+            path = getattr(self, name)
             rows = tables.attach(rows, name, path) if path else rows
-        shared = {"topic_order": self.topic_order, "domain": self.domain}
+        shared = {
+            "topic_order": self.topic_order,
+            "domain": self.domain,
+            "training_summaries": self.training_summaries,
+        }
         return (row | shared for row in rows if row["split"] == split)
 
 
@@ -53,6 +70,24 @@ def load(folder: Path | str) -> Any:
     if card.get("system") not in SYSTEMS:
         raise UserError(f"{folder}: is not a trained system; name results/DATASET/SYSTEM/model")
     return SYSTEMS[card["system"]].code().load(Path(folder), card)
+
+
+def pretrain_system(
+    *,
+    system: str,
+    settings: dict[str, Any],
+    examples: Path,
+    scratch: Path,
+    model: Path,
+    models: dict[str, Path] | None = None,
+    pretrained: Path | None = None,
+) -> None:
+    corpus = Corpus(examples, models=models or {}, pretrained=pretrained)
+    corpus.require("train")
+    with atomic(model) as draft:
+        draft.mkdir()
+        card = SYSTEMS[system].code().pretrain(corpus, settings, scratch, draft)
+        write_card(draft, pretrains=system, settings=settings, **card)
 
 
 def train_system(
@@ -66,8 +101,15 @@ def train_system(
     templates: Path | None = None,
     domain: Domain | None = None,
     models: dict[str, Path] | None = None,
+    lda: Path | None = None,
+    tags: Path | None = None,
+    vectors: Path | None = None,
+    pretrained: Path | None = None,
 ) -> None:
-    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates, domain, models or {})
+    entry = SYSTEMS[system]
+    corpus = Corpus(
+        examples, topics, templates, domain, models or {}, lda, tags, vectors, pretrained
+    )
     assert entry.training is not None
     corpus.require("train")
     with atomic(model) as draft:
@@ -89,8 +131,10 @@ def decode_system(
     templates: Path | None = None,
     domain: Domain | None = None,
     models: dict[str, Path] | None = None,
+    tags: Path | None = None,
 ) -> None:
-    entry, corpus = SYSTEMS[system], Corpus(examples, topics, templates, domain, models or {})
+    entry = SYSTEMS[system].under(settings)
+    corpus = Corpus(examples, topics, templates, domain, models or {}, tags=tags)
     corpus.require("test")
     test = corpus.read("test")
     if not entry.upper_bound:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ledesmith.config.schema import Settings
+from ledesmith.systems.choice import as_summaries, with_choices
 from ledesmith.tables import Row
 
 
 def predict(examples: Iterable[Row], settings: Settings) -> Iterator[Row]:
-    for example in examples:
-        hits = example["templates"]
-        yield {"id": example["id"], "summary": hits[0]["text"].split("\n") if hits else []}
+    return as_summaries(with_choices(examples, "first"))

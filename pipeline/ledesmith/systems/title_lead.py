@@ -5,7 +5,7 @@ from itertools import islice
 
 from ledesmith.extract.definition import article
 from ledesmith.systems.extracts import cited
-from ledesmith.systems.registry import TitleLead
+from ledesmith.systems.settings import TitleLead
 from ledesmith.tables import Row
 from ledesmith.text.paragraphs import prose_sentences
 from ledesmith.text.tokens import subject_name

@@ -9,7 +9,7 @@ from ledesmith.extract.facts import fitting_rules
 from ledesmith.extract.sources import prediction, sources_of
 from ledesmith.extract.subject import Subject
 from ledesmith.hub import locate
-from ledesmith.systems.registry import TopicExtract
+from ledesmith.systems.settings import TopicExtract
 from ledesmith.tables import FACTS, NOISE, Row
 from ledesmith.text.paragraphs import cut
 from ledesmith.topics.noise import is_banner

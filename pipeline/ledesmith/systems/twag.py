@@ -14,18 +14,17 @@ from torch import Tensor
 from ledesmith.files import read_json, write_json
 from ledesmith.nn.batches import Batch, Ids, in_sorted_batches, pad
 from ledesmith.nn.device import autocast, pick_device
-from ledesmith.nn.folder import WEIGHTS
-from ledesmith.nn.search import beam_search
+from ledesmith.nn.folder import VOCABULARY, WEIGHTS
+from ledesmith.nn.search import beam_search, sentence_counts
+from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, PAD, SEPARATOR, SPECIALS, START, UNKNOWN, Vocabulary
 from ledesmith.systems.extracts import without_repeats
-from ledesmith.systems.registry import TwagDecoding, TwagModel
+from ledesmith.systems.settings import TwagDecoding, TwagModel
 from ledesmith.systems.stages import Corpus
 from ledesmith.systems.twag_network import DECODER_LAYERS, TwagNetwork
 from ledesmith.tables import FACTS, Row
 from ledesmith.text.tokens import detokenize, subject_name, tokenize
-
-_VOCABULARY = "vocabulary.json"
 
 
 class Item(NamedTuple):
@@ -56,17 +55,6 @@ def collate(items: list[Item]) -> Batch:
 
     batch = {"source": stack([item.source for item in items])}
     return batch | ({"target": stack([item.target for item in items])} if items[0].target else {})
-
-
-def sentence_counts(stop_logits: Tensor, rule: str) -> Tensor:
-    """How many sentences come before the stop head fires; at least one.
-
-    The paper stops at the first p_stop above 0.5 ("step"). Where lengths vary, no single step may
-    reach that, so "cumulative" stops once it is more likely than not that the abstract has ended.
-    """
-    going = 1 - stop_logits[:, 1:].sigmoid()
-    goes_on = (going.cumprod(1) if rule == "cumulative" else going) >= 0.5
-    return 1 + goes_on.long().cumprod(1).sum(1)
 
 
 @dataclass
@@ -136,23 +124,29 @@ def _build(settings: TwagModel, vocabulary: Vocabulary, topics: list[str]) -> Tw
 
 def train(corpus: Corpus, settings: TwagModel, checkpoints: Path, folder: Path) -> dict[str, Any]:
     topics = corpus.topic_order
-    documents = (
-        chain(*source_tokens(row, topics, settings.topic_tokens), *map(tokenize, row["summary"]))
-        for row in corpus.read("train")
-    )
-    vocabulary = Vocabulary.build(documents, settings.vocabulary_size, settings.min_documents)
+
+    def texts() -> Iterator[list[str]]:
+        for row in corpus.read("train"):
+            source = source_tokens(row, topics, settings.topic_tokens)
+            yield list(chain(*source, *map(tokenize, row["summary"])))
+
+    vocabulary = Vocabulary.build(texts(), settings.vocabulary_size, settings.min_documents)
     torch.manual_seed(settings.seed)
     twag = _build(settings, vocabulary, topics)
-    train_items, valid_items = (list(map(twag.item, corpus.read(s))) for s in ("train", "valid"))
+    if corpus.vectors:
+        twag.network.embedding.start_from(corpus.vectors, vocabulary, texts())
+    train_items, valid_items = (
+        Stored(map(twag.item, corpus.read(split)), checkpoints) for split in ("train", "valid")
+    )
     data = Data(train_items, valid_items, collate, Item.length)
     network, history = Trainer(twag.network, data, settings, checkpoints).fit()
     save_model(network, str(folder / WEIGHTS))
-    write_json(folder / _VOCABULARY, vocabulary.tokens)
+    write_json(folder / VOCABULARY, vocabulary.tokens)
     return {"topics": topics, "trained_on": len(train_items), "history": history}
 
 
 def load(folder: Path, card: dict[str, Any]) -> Twag:
-    vocabulary = Vocabulary(read_json(folder / _VOCABULARY))
+    vocabulary = Vocabulary(read_json(folder / VOCABULARY))
     twag = _build(TwagModel(**card["settings"]), vocabulary, card["topics"])
     load_model(twag.network, folder / WEIGHTS)
     twag.network.to(pick_device()).eval()

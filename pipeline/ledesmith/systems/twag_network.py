@@ -13,11 +13,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ledesmith.nn.batches import Batch
+from ledesmith.nn.batches import Batch, close_up
 from ledesmith.nn.blocks import AdditiveAttention, BiGRU, PointerGenerator
+from ledesmith.nn.embedding import WordEmbedding
 from ledesmith.nn.search import State
-from ledesmith.nn.vocabulary import PAD, START, UNKNOWN
-from ledesmith.systems.registry import TwagModel
+from ledesmith.nn.vocabulary import PAD, START
+from ledesmith.systems.settings import TwagModel
 
 DECODER_LAYERS = 2
 
@@ -39,21 +40,14 @@ class Plan(NamedTuple):
     stop_logits: Tensor  # [batch, sentences]
 
 
-def _close_up(values: Tensor, counts: Tensor) -> Tensor:
-    """[sum(counts), ...] to [len(counts), max(counts), ...], padded with zeros."""
-    filled = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
-    return values.new_zeros(*filled.shape, *values.shape[1:]).index_put((filled,), values)
-
-
 class TwagNetwork(nn.Module):
     def __init__(self, settings: TwagModel, vocabulary_size: int, topic_count: int) -> None:
         super().__init__()
         width, embedding_width = settings.width, settings.embedding_width
         self.hard = settings.topic_mode == "hard"
         self.dropout = nn.Dropout(settings.dropout)
-        self.embedding = nn.Embedding(vocabulary_size, embedding_width)
-        # The output layer shares these weights, so they start small and are scaled up on input.
-        nn.init.normal_(self.embedding.weight, std=embedding_width**-0.5)
+        self.embedding = WordEmbedding(vocabulary_size, embedding_width)
+        self.from_neighbours = settings.word_vectors is not None
         self.encoder = BiGRU(embedding_width, width)
         self.first_state = nn.Linear(width, width)
         self.predictor = nn.GRUCell(width, width)
@@ -68,21 +62,18 @@ class TwagNetwork(nn.Module):
         self.attention = AdditiveAttention(width, width, settings.attention_width)
         self.output = PointerGenerator(width, self.embedding, settings.dropout)
 
-    def _embed(self, ids: Tensor) -> Tensor:
-        known = ids.masked_fill(ids >= self.embedding.num_embeddings, UNKNOWN)
-        return self.dropout(self.embedding(known) * self.embedding.embedding_dim**0.5)
-
     def encode(self, source: Tensor) -> Memory:
         # source: [batch, topics, tokens]. Only the topics that have text are run.
         real = source != PAD
         lengths = real.sum(-1)
         has_topic = lengths > 0
-        states, finals = self.encoder(self._embed(source[has_topic]), lengths[has_topic])
+        inputs = self.dropout(self.embedding(source[has_topic], self.from_neighbours))
+        states, finals = self.encoder(inputs, lengths[has_topic])
         topics = finals.new_zeros(*has_topic.shape, finals.shape[-1]).index_put(
             (has_topic,), finals
         )
-        states = _close_up(self.dropout(states[real[has_topic]]), lengths.sum(1))
-        words = _close_up(source[real], lengths.sum(1))
+        states = close_up(self.dropout(states[real[has_topic]]), lengths.sum(1))
+        words = close_up(source[real], lengths.sum(1))
         return Memory(words, states, self.attention.keys(states), topics, has_topic)
 
     def plan(self, memory: Memory, sentences: int) -> Plan:
@@ -103,7 +94,7 @@ class TwagNetwork(nn.Module):
 
     def _inputs(self, previous: Tensor, memory: Memory) -> Tensor:
         """x_k for the words [batch, words] before those to predict."""
-        inputs = self._embed(previous)
+        inputs = self.dropout(self.embedding(previous))
         if self.read is None:
             return inputs
         # Every copied name embeds as <unk>. Its encoder state says which it was (Gu et al. 2016).
@@ -122,15 +113,15 @@ class TwagNetwork(nn.Module):
         is_sentence, counts = real[..., 0], real.sum((1, 2))
         previous = nn.functional.pad(target[..., :-1], (1, 0), value=START)
         # Attention runs on each example's words laid end to end, the GRU on each sentence.
-        laid = _close_up(target[real], counts)  # [batch, words]
+        laid = close_up(target[real], counts)  # [batch, words]
         is_word = laid != PAD
-        inputs = self._inputs(_close_up(previous[real], counts), memory)[is_word]
+        inputs = self._inputs(close_up(previous[real], counts), memory)[is_word]
         first = starts[is_sentence].expand(DECODER_LAYERS, -1, -1).contiguous()
         states, _ = self.decoder(
-            _close_up(inputs, real.sum(-1)[is_sentence]), first.to(inputs.dtype)
+            close_up(inputs, real.sum(-1)[is_sentence]), first.to(inputs.dtype)
         )
         states = self.dropout(states[real[is_sentence][:, : states.shape[1]]])  # [all words, width]
-        attention, context = self._attend(_close_up(states, counts), memory)
+        attention, context = self._attend(close_up(states, counts), memory)
         copied = (attention * (laid[..., None] == memory.words[:, None])).sum(-1)
         log_probs = self.output.log_likelihood(
             states, context[is_word], inputs, copied[is_word], target[real]

@@ -36,6 +36,13 @@ def load_pipeline(name: str | None) -> Any:
         ) from None
 
 
+def load_tagger(name: str) -> Any:
+    pipeline = load_pipeline(name)
+    if "parser" not in pipeline.pipe_names:
+        raise UserError(f"the spaCy pipeline '{name}' has no parser; try `tagger: en_core_web_sm`")
+    return pipeline
+
+
 class RuleSplitter:
     """Needs no spaCy, whose import takes seconds and which a GPU node may lack."""
 

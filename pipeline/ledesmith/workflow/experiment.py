@@ -22,6 +22,8 @@ _TAKEN = (
     "locks",
     "downloads",
     "jobs",
+    "reranker",
+    "vectors",
 )  # folders beside datasets and systems
 _ONLY_FOR = {
     "select": ("wikipedia", "wikicatsum"),
@@ -44,7 +46,7 @@ class Variant:
 
     @property
     def system(self) -> System:
-        return SYSTEMS[self.kind]
+        return SYSTEMS[self.kind].under(self.training | self.decoding)
 
     @property
     def needs(self) -> list[Need]:
@@ -63,7 +65,7 @@ class Experiment:
         self._seeds = raw.get("seed", config.seed)
         self._shared = merge(
             PAPER if config.preset == "paper" else {},
-            {"detector": {"seed": config.seed}},
+            {stage: {"seed": config.seed} for stage in ("detector", "reranker", "lda")},
             {key: value for key, value in raw.items() if key in Shared.model_fields},
         )
         self.variants: dict[str, Variant] = {}

@@ -35,6 +35,7 @@ class Inputs:
     domain: Domain
     dump: str | None = None  # a pattern or a URL
     shards: int = 0
+    search_shards: int = 1
     selection: dict[str, Any] = field(default_factory=dict)
     label_files: list[Path] = field(default_factory=list)
     # Fingerprints, by what they are of. Snakemake alone misses a file replaced by an older one.
@@ -66,6 +67,8 @@ def inspect(dataset: Dataset) -> Inputs:
         inputs.shards = (
             _shards(inputs.dump) if dataset.parse.shards == "auto" else dataset.parse.shards
         )
+        if dataset.kind == "wikipedia":
+            inputs.search_shards = math.ceil(inputs.shards / _FEW_SHARDS)
         files = [] if is_url(inputs.dump) else dump_files(inputs.dump)
         inputs.stamps["dump"] = fingerprint(files + [Path(t) for t in [selection.titles] if t])
     if dataset.kind != "wikipedia":
@@ -76,8 +79,12 @@ def inspect(dataset: Dataset) -> Inputs:
         reader = wikicatsum if dataset.kind == "wikicatsum" else pairs
         files = reader.corpus_files(dataset.path)
         inputs.stamps["corpus"] = fingerprint(files + reader.companions(files))
+        size = sum(file.stat().st_size for file in files)
+        inputs.search_shards = min(size // (2 * _SHARD_BYTES) + 1, _MOST_SHARDS)
         if dataset.kind == "wikicatsum" and not inputs.dump:
             inputs.label_files = wikicatsum.label_files(files)
+    if dataset.retrieval.shards != "auto":
+        inputs.search_shards = dataset.retrieval.shards
     inputs.stamps["label_files"] = fingerprint(inputs.label_files)
     web_text = dataset.noise.web_text
     inputs.stamps["web_text"] = fingerprint(find_files(web_text) if web_text else [])

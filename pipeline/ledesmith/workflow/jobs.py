@@ -1,12 +1,13 @@
 """What each job reads and which settings it uses: the one place that decides what reruns."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from ledesmith.errors import UserError
+from ledesmith.errors import UserError, suggest
 from ledesmith.files import fingerprint
 from ledesmith.retrieve.java import find_java
 from ledesmith.workflow.experiment import Experiment
@@ -21,9 +22,21 @@ _OUTPUTS = {
     "detect_topics": "topics.parquet",
     "build_index": "index",
     "retrieve_templates": "templates.parquet",
+    "train_reranker": "reranker",
+    "rerank_templates": "reranked.parquet",
+    "label_sentences": "lda.parquet",
+    "tag_sources": "tags.parquet",
     "train_system": "model",
     "decode_system": "predictions.parquet",
     "score_system": "scores.parquet",
+}
+# For each table that a system can need, the argument that it is passed as and the rule that makes it.
+_TABLES = {
+    "topics": ("topics", "detect_topics"),
+    "templates": ("templates", "retrieve_templates"),
+    "reranked": ("templates", "rerank_templates"),
+    "lda": ("lda", "label_sentences"),
+    "tags": ("tags", "tag_sources"),
 }
 
 
@@ -60,22 +73,25 @@ class Jobs:
         self.has_java = find_java() is not None
         self._hub_models: dict[str, str] = {}
         self._downloads: dict[str, dict[str, Any]] = {}
+        self._vectors: dict[str, Job] = {}
         self.owner = cache(self._owner)
 
-    def _owner(self, rule: str, dataset: str, system: str | None = None) -> str:
+    def _owner(self, rule: str, dataset: str, system: str | None = None, **more: str) -> str:
         """The folder of the furthest base whose job is the same, so that variants share it."""
-        make: Callable[..., Job] = getattr(self, rule)
+        make: Callable[..., Job] = partial(getattr(self, rule), **more)
         names = (dataset, system) if system else (dataset,)
         wanted = make(*names)
         systems = [(s,) for s in self.variants[system].lineage] if system else [()]
         for base in ((d, *s) for d in self.experiment.lineages[dataset] for s in systems):
-            if base == names or self._is_same(rule, base, wanted):
+            if base == names or self._is_same(rule, make, base, wanted):
                 break
         return "/".join(base)
 
-    def _is_same(self, rule: str, base: tuple[str, ...], wanted: Job) -> bool:
+    def _is_same(
+        self, rule: str, make: Callable[..., Job], base: tuple[str, ...], wanted: Job
+    ) -> bool:
         try:
-            return self.applies(rule, base[0]) and getattr(self, rule)(*base) == wanted
+            return self.applies(rule, base[0]) and make(*base) == wanted
         except UserError:  # a base need not be able to run, as `external` with no `path` cannot
             return False
 
@@ -234,25 +250,53 @@ class Jobs:
         engine = "bm25s" if fallback or settings.engine == "bm25s" else "lucene"
         arguments = {"engine": engine, "fallback": fallback, "k1": settings.k1, "b": settings.b}
         examples = {"examples": self.examples(dataset)}
-        return Job("retrieve.templates.build_index", 1, arguments, examples)
+        return Job("retrieve.templates.build_index", 2, arguments, examples)
 
-    def retrieve_templates(self, dataset: str) -> Job:
+    def retrieve_shard(self, dataset: str, shard: str) -> Job:
+        settings = self.datasets[dataset].retrieval.model_dump(exclude={"engine", "shards"})
         return Job(
             "retrieve.templates.retrieve_templates",
-            1,
-            {"settings": self.datasets[dataset].retrieval.model_dump(exclude={"engine"})},
+            2,
             {
-                "examples": self.examples(dataset),
-                "index": self.path("build_index", dataset),
+                "settings": settings,
+                "shard": int(shard),
+                "shards": self.outside[dataset].search_shards,
             },
+            {"examples": self.examples(dataset), "index": self.path("build_index", dataset)},
         )
 
-    def tables_for(self, dataset: str, system: str) -> dict[str, str]:
-        makers = {"topics": "detect_topics", "templates": "retrieve_templates"}
-        needs = set[str](self.variants[system].needs)
-        needed: dict[str, str] = {
-            name: self.path(rule, dataset) for name, rule in makers.items() if name in needs
+    def retrieve_templates(self, dataset: str) -> Job:
+        owner = self.owner("retrieve_shard", dataset, shard="0")
+        shards = range(self.outside[dataset].search_shards)
+        parts = [f"work/{owner}/retrieve/{shard}.parquet" for shard in shards]
+        return Job("retrieve.templates.gather_templates", 1, inputs={"parts": parts})
+
+    def _retrieved(self, dataset: str) -> dict[str, str]:
+        return {
+            "examples": self.examples(dataset),
+            "templates": self.path("retrieve_templates", dataset),
         }
+
+    def train_reranker(self, dataset: str) -> Job:
+        settings = {"settings": self.datasets[dataset].reranker.model_dump()}
+        return Job("retrieve.reranker.train_reranker", 1, settings, self._retrieved(dataset))
+
+    def rerank_templates(self, dataset: str) -> Job:
+        inputs = self._retrieved(dataset) | {"reranker": self.path("train_reranker", dataset)}
+        return Job("retrieve.reranker.rerank_templates", 1, inputs=inputs)
+
+    def label_sentences(self, dataset: str) -> Job:
+        settings = self.datasets[dataset]
+        arguments = {"settings": settings.lda.model_dump(), "tagger": settings.tagger}
+        return Job("topics.lda.label_sentences", 1, arguments, {"examples": self.examples(dataset)})
+
+    def tag_sources(self, dataset: str) -> Job:
+        arguments = {"tagger": self.datasets[dataset].tagger}
+        return Job("corpus.tags.tag_sources", 1, arguments, {"examples": self.examples(dataset)})
+
+    def tables_for(self, dataset: str, system: str) -> dict[str, str]:
+        needs = (_TABLES[need] for need in self.variants[system].needs if need in _TABLES)
+        needed = {name: self.path(rule, dataset) for name, rule in needs}
         return {"examples": self.examples(dataset), **needed}
 
     def _wording(self, dataset: str) -> dict[str, Any]:
@@ -286,10 +330,61 @@ class Jobs:
         stamp = "".join(part.stamp for part in parts)
         return _part(stamp, {"models": folders}, after=fetched) if parts else _part()
 
+    def convert_vectors(self, vectors: str) -> Job:
+        return self._vectors[vectors]
+
+    def _word_vectors(self, system: str) -> Job:
+        source = self.variants[system].training.get("word_vectors")
+        if source is None:
+            return _part()
+        path = Path(source).expanduser()
+        if not path.is_file() and not re.fullmatch(r"[a-z0-9_-]+", source):  # gensim's names
+            raise UserError(
+                f"{self.experiment.source}: systems.{system}.word_vectors: no such file as "
+                f"'{source}'; name one, or one of gensim's downloads"
+            )
+        stamp = fingerprint([path]) if path.is_file() else ""
+        job = Job("corpus.vectors.convert_vectors", 1, {"source": str(path)}, stamp=stamp)
+        self._vectors[folder_name(source)] = job
+        return _part(vectors=f"work/vectors/{folder_name(source)}.parquet")
+
+    def _pretraining(self, system: str) -> list[dict[str, Any]]:
+        variant = self.variants[system]
+        return variant.system.pretraining(variant.training) if variant.system.pretraining else []
+
+    def pretrained(self, dataset: str, system: str, runs: int | None = None) -> list[str]:
+        """The folder of each pre-training run. One on another corpus lies with that corpus."""
+        folders = []
+        for run, settings in enumerate(self._pretraining(system)[:runs]):
+            corpus = settings.get("corpus", dataset)
+            if corpus not in self.datasets:
+                raise UserError(
+                    f"{self.experiment.source}: systems.{system}.pretraining: '{corpus}' is no "
+                    f"dataset; {suggest(corpus, self.datasets)}"
+                )
+            owner = self.owner("pretrain_system", corpus, system, run=str(run))
+            folders.append(f"results/{owner}/pretrained-{run}")
+        return folders
+
+    def _after_pretraining(self, dataset: str, system: str, runs: int | None = None) -> Job:
+        folders = self.pretrained(dataset, system, runs)
+        return _part(pretrained=folders[-1]) if folders else _part()
+
+    def pretrain_system(self, dataset: str, system: str, run: str) -> Job:
+        variant, runs = self.variants[system], self._pretraining(system)
+        if int(run) >= len(runs) or runs[int(run)].pop("corpus", dataset) != dataset:
+            raise UserError(f"systems.{system}: has no such pre-training run on {dataset}")
+        arguments = {"system": variant.kind, "settings": runs[int(run)]}
+        inputs = {"examples": self.examples(dataset)}
+        job = Job("systems.stages.pretrain_system", variant.system.train_version, arguments, inputs)
+        job |= self._models({key: variant.training.get(key) for key in variant.system.models})
+        return job | self._after_pretraining(dataset, system, int(run))
+
     def train_system(self, dataset: str, system: str) -> Job:
         variant = self.variants[system]
         job = Job("systems.stages.train_system", variant.system.train_version)
-        return job | self._system(dataset, system, variant.training)
+        job |= self._system(dataset, system, variant.training) | self._word_vectors(system)
+        return job | self._after_pretraining(dataset, system)
 
     def model(self, dataset: str, system: str) -> str | None:
         is_trained = self.variants[system].system.training is not None
@@ -299,6 +394,7 @@ class Jobs:
         variant = self.variants[system]
         job = Job("systems.stages.decode_system", variant.system.decode_version)
         job |= self._system(dataset, system, variant.decoding)
+        job.inputs.pop("lda", None)  # it is about the summaries
         model = self.model(dataset, system)
         return job | _part(model=model) if model else job
 

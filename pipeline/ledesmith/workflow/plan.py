@@ -51,6 +51,8 @@ class Plan(Jobs):
     def _target(self, stage: str) -> Iterator[str]:
         if stage == "detector":
             yield from map(self.detector, self.datasets)
+        elif stage == "pretrain":
+            yield from (folder for run in self._runs() for folder in self.pretrained(*run))
         elif stage == "train":
             yield from filter(None, (self.model(*run) for run in self._runs()))
         elif stage == "decode":
@@ -91,6 +93,7 @@ class Plan(Jobs):
             {
                 "name": system,
                 "kind": self.variants[system].kind,
+                "upper_bound": self.variants[system].system.upper_bound,
                 "predictions": self.predictions(name, system),
                 "scores": self.scores(name, system),
                 "model": self.model(name, system),

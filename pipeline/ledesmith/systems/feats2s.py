@@ -1,0 +1,91 @@
+"""Featseq2seq (Nallapati et al. 2016): an attentional GRU whose encoder reads more than words.
+
+Each word's vector is joined to those of its class, its entity tag, and its TF and IDF in bins.
+"""
+
+import math
+from collections import Counter
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ledesmith import tables
+from ledesmith.nn.batches import Arrays, Batch
+from ledesmith.nn.blocks import AdditiveAttention, BiGRU
+from ledesmith.nn.generator import Decoded, Generator, Memory, Recurrent
+from ledesmith.nn.search import State
+from ledesmith.nn.vocabulary import PAD
+from ledesmith.systems.settings import FeatureModel
+from ledesmith.systems.stages import Corpus
+from ledesmith.systems.words import Extension, WordSystem, title_tokens
+from ledesmith.tables import Row
+from ledesmith.text.tags import tags_of
+
+_BINS = 32
+
+
+class FeatureNetwork(Recurrent):
+    def __init__(self, settings: FeatureModel, size: int, tags: int) -> None:
+        super().__init__(settings, size)
+        width, extra = settings.width, settings.feature_width
+        self.features = nn.ModuleList(nn.Embedding(n, extra) for n in (tags, tags, _BINS, _BINS))
+        self.encoder = BiGRU(settings.embedding_width + 4 * extra, width)
+        self.bridge = nn.Linear(width, width)
+        self.cell = nn.GRUCell(settings.embedding_width + width, width)
+        self.attention = AdditiveAttention(width, width, settings.attention_width)
+        self.combine = nn.Linear(2 * width, width)
+
+    def encode(self, batch: Batch) -> Memory:
+        words = batch["source"]
+        features = [table(batch["features"][..., n]) for n, table in enumerate(self.features)]
+        inputs = torch.cat([self.embed(words), *features], -1)
+        states, final = self.encoder(inputs, (words != PAD).sum(1))
+        return {
+            "words": words,
+            "states": states,
+            "keys": self.attention.keys(states),
+            "final": final,
+        }
+
+    def start(self, memory: Memory) -> State:
+        hidden = self.bridge(memory["final"]).tanh()
+        return {"hidden": hidden, "context": torch.zeros_like(hidden)}
+
+    def advance(self, word: Tensor, state: State, memory: Memory) -> Decoded:
+        hidden = self.cell(torch.cat([word, state["context"]], -1), state["hidden"])
+        real = memory["words"] != PAD
+        context, attention = self.attention.read(hidden, memory["keys"], memory["states"], real)
+        features = self.combine(torch.cat([hidden, context], -1)).tanh()
+        return Decoded(features, attention, {"hidden": hidden, "context": context})
+
+
+class Feats2s(WordSystem):
+    @classmethod
+    def learn(cls, corpus: Corpus) -> Row:
+        assert corpus.tags
+        return {"tags": tables.notes(corpus.tags)["tags"]}
+
+    def build(self) -> Generator:
+        self._numbers = {tag: number for number, tag in enumerate(self.learnt["tags"], 1)}
+        return FeatureNetwork(self.settings, len(self.vocabulary), len(self._numbers) + 1)
+
+    def arrays(self, example: Row, source: list[str], extension: Extension) -> Arrays:
+        ids, rows = self.ids(source, extension), tags_of(example)
+
+        def paragraph(position: int) -> list[tuple[int, int]]:
+            pairs = zip(rows[position]["classes"], rows[position]["entities"], strict=True)
+            return [(self._numbers.get(a, 0), self._numbers.get(b, 0)) for a, b in pairs]
+
+        title = [(0, 0)] * len(title_tokens(example))
+        tags = [*self.read_out(example, self.settings, title, paragraph, (0, 0)), (0, 0)]
+        counts, size = Counter(ids.tolist()), len(self.vocabulary)
+        # The vocabulary is in order of document frequency, so an id's logarithm bins the IDF.
+        features = [
+            (*own, counts[word].bit_length(), int(math.log2(word)) if word < size else _BINS - 1)
+            for own, word in zip(tags, ids.tolist(), strict=True)
+        ]
+        return {"source": ids, "features": np.array(features, np.int16)}
+
+
+train, load = Feats2s.train, Feats2s.load

@@ -1,0 +1,94 @@
+"""Re3Sum (ACL 2018): one encoder reads the source x and a template r, to rerank and to rewrite.
+
+s(r, x) = σ(h_r W_s h_x + b_s)                       saliency, trained towards s* by J_R
+H_c = [h^x_1 … h^x_n; h^r_1 … h^r_m]                 what the decoder attends to
+J = J_G + J_R
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ledesmith.metrics.salience import saliences
+from ledesmith.nn.batches import Arrays, Batch, collate, stack, to_device
+from ledesmith.nn.blocks import Bilinear
+from ledesmith.nn.generator import Memory
+from ledesmith.nn.ranking import salience_loss, sample
+from ledesmith.nn.vocabulary import PAD
+from ledesmith.systems.choice import with_choices
+from ledesmith.systems.rewriter import Rewriter
+from ledesmith.systems.seq2seq import Seq2SeqNetwork
+from ledesmith.systems.settings import Re3SumModel, TemplateDecoding
+from ledesmith.systems.stages import Corpus
+from ledesmith.tables import Row, chunks
+
+
+class Re3SumNetwork(Seq2SeqNetwork):
+    def __init__(self, settings: Re3SumModel, size: int) -> None:
+        super().__init__(settings, size)
+        self.sampled = settings.sampled
+        self.saliency = Bilinear(settings.width)
+
+    def encode(self, batch: Batch) -> Memory:
+        source, final = self.read_text(batch["source"])
+        template, _ = self.read_text(batch["template"])
+        words = torch.cat([batch["source"], batch["template"]], 1)
+        return self.remember(words, torch.cat([source, template], 1), final)
+
+    def saliency_logits(self, candidates: Tensor, source: Tensor) -> Tensor:
+        """For candidates [rows, candidates, tokens], and h_x [rows, width]."""
+        real = candidates[..., 0] != PAD
+        vectors = source.new_zeros(*real.shape, source.shape[-1])
+        if real.any():
+            vectors = vectors.index_put((real,), self.read_text(candidates[real])[1])
+        return self.saliency(vectors, source[:, None])
+
+    def forward(self, batch: Batch) -> Tensor:
+        memory = self.encode(batch)
+        candidates, targets = sample(
+            batch["candidates"], batch["saliences"], self.sampled, self.training
+        )
+        logits = self.saliency_logits(candidates, memory["final"])
+        rerank = salience_loss(logits, targets, candidates[..., 0] != PAD)
+        return rerank - self.word_log_probs(batch["target"], memory).sum(1)
+
+
+class Re3Sum(Rewriter):
+    network_class = Re3SumNetwork
+    network: Re3SumNetwork
+
+    def _candidates(self, hits: list[Row]) -> Arrays:
+        rows = [self.template_ids(hit["text"], {}) for hit in hits]
+        return {"candidates": stack(rows or [np.zeros(1, np.int32)])}
+
+    def examples(self, corpus: Corpus, split: str) -> Iterable[Row]:
+        return with_choices(corpus.read(split), self.settings.train_template)
+
+    def item(self, example: Row) -> Arrays:
+        hits = example["templates"]
+        targets = saliences((hit["text"] for hit in hits), "\n".join(example["summary"]))
+        return (
+            super().item(example)
+            | self._candidates(hits)
+            | {"saliences": np.array(targets, np.float32)}
+        )
+
+    @torch.no_grad()
+    def scored(self, examples: Iterable[Row], settings: TemplateDecoding) -> Iterator[Row]:
+        for chunk in chunks(examples, self.settings.batch_size):
+            hits = [example.get("templates", [])[: settings.candidates] for example in chunk]
+            items = [
+                {"source": self.ids(self.source(example, self.settings))} | self._candidates(own)
+                for example, own in zip(chunk, hits, strict=True)
+            ]
+            batch = to_device(collate(items), self.network.embedding.weight.device)
+            _, source = self.network.read_text(batch["source"])
+            scores = self.network.saliency_logits(batch["candidates"], source).sigmoid().tolist()
+            for example, own, row in zip(chunk, hits, scores, strict=True):
+                templates = [hit | {"salience": s} for hit, s in zip(own, row, strict=False)]
+                yield example | {"templates": templates}
+
+
+train, load = Re3Sum.train, Re3Sum.load

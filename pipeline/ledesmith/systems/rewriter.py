@@ -1,0 +1,57 @@
+"""What Re3Sum and BiSET share: a generator that also reads a template."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, tee
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ledesmith.nn.batches import Arrays
+from ledesmith.systems.choice import with_choices
+from ledesmith.systems.settings import TemplateDecoding
+from ledesmith.systems.words import BREAK, Extension, WordSystem
+from ledesmith.tables import Row
+from ledesmith.text.tokens import tokenize
+
+
+class Rewriter(WordSystem):
+    decoding = TemplateDecoding
+
+    def template_ids(self, text: str, extension: Extension) -> NDArray[np.int32]:
+        """A rare word of the template's can be copied only if the source has it too."""
+        tokens = [token for line in text.split("\n") for token in [BREAK, *tokenize(line)]]
+        return self.ids(tokens[1 : self.settings.template_tokens + 1], extension)
+
+    def arrays(self, example: Row, source: list[str], extension: Extension) -> Arrays:
+        template = self.template_ids(next(iter(example["choices"]), ""), extension)
+        return super().arrays(example, source, extension) | {"template": template}
+
+    def scored(self, examples: Iterable[Row], settings: TemplateDecoding) -> Iterable[Row]:
+        """The examples, with a `salience` for each template."""
+        return examples
+
+    def predict(self, examples: Iterable[Row], settings: Any = None) -> Iterator[Row]:
+        """An example may have `templates`, a {"text": …} for each; without any, none is used."""
+        settings = settings or TemplateDecoding()
+        if settings.template == "rerank":
+            examples = self.scored(examples, settings)
+        count = max(settings.alternatives, 1)
+        chosen, again = tee(with_choices(examples, settings.template, settings.candidates, count))
+        each = (e | {"choices": [text]} for e in again for text in e["choices"] or [""])
+        written = super().predict(each, settings) if settings.rewrite else map(_unchanged, each)
+        for example in chosen:
+            texts = example["choices"] or [""]
+            rows = [
+                {"template": text, "summary": row["summary"]}
+                for text, row in zip(texts, islice(written, len(texts)), strict=True)
+            ]
+            yield {
+                "id": example["id"],
+                **rows[0],
+                "alternatives": rows if settings.alternatives else None,
+            }
+
+
+def _unchanged(example: Row) -> Row:
+    return {"summary": list(filter(None, example["choices"][0].split("\n")))}

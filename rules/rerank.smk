@@ -1,0 +1,47 @@
+rule rerank:
+    input:
+        plan.targets["rerank"],
+
+
+rule train_reranker:
+    """Train BiSET's Fast Rerank."""
+    input:
+        unpack(plan.inputs("train_reranker")),
+    output:
+        reranker=directory("results/{dataset}/reranker"),
+    log:
+        "results/{dataset}/logs/rerank/train.log",
+    benchmark:
+        "results/{dataset}/logs/rerank/train.tsv"
+    threads: 8
+    resources:
+        mem_mb=8000,
+        runtime=1440,
+        gpu=1,
+    params:
+        job=plan.job("train_reranker"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        " reranker={output.reranker:q}"
+
+
+rule rerank_templates:
+    """Score every retrieved template."""
+    input:
+        unpack(plan.inputs("rerank_templates")),
+    output:
+        reranked="results/{dataset}/reranked.parquet",
+    log:
+        "results/{dataset}/logs/rerank/score.log",
+    benchmark:
+        "results/{dataset}/logs/rerank/score.tsv"
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=480,
+        gpu=1,
+    params:
+        job=plan.job("rerank_templates"),
+    shell:
+        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        " reranked={output.reranked:q}"
