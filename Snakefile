@@ -3,7 +3,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 from ledesmith.workflow import hooks
-from ledesmith.workflow.plan import REPORT, SCORES, SUMMARY, WORKER, load
+from ledesmith.workflow.plan import REPORT, SCORES, SUMMARY, WORKER, load, memory
 
 plan = load(config, workflow.overwrite_configfiles, workflow.basedir)
 this_run = hooks.Run()

@@ -15,7 +15,7 @@ rule decode_system:
         "results/{dataset}/logs/decode/{system}.tsv"
     threads: lambda wildcards: 8 if plan.is_trained(wildcards) else 1
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=240,
         gpu=lambda wildcards: int(plan.is_trained(wildcards)),
     params:

@@ -15,7 +15,7 @@ rule detect_topics:
         "results/{dataset}/logs/detect.tsv"
     threads: 8
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=480,
         gpu=1,
     params:

@@ -15,7 +15,7 @@ rule train_detector:
         "results/{dataset}/logs/detector.tsv"
     threads: 8
     resources:
-        mem_mb=8000,
+        mem_mb=memory(8000),
         runtime=720,
         gpu=1,
     params:

@@ -15,7 +15,7 @@ rule make_examples:
         "results/{dataset}/logs/examples.tsv"
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=memory(2000),
         runtime=480,
     params:
         job=plan.job("make_examples"),

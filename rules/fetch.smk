@@ -10,7 +10,7 @@ rule fetch_model:
     localrule: True
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=60,
     params:
         job=plan.job("fetch_model"),
@@ -29,7 +29,7 @@ rule download_dump:
     localrule: True
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=1440,
     params:
         job=plan.job("download_dump"),
@@ -49,7 +49,7 @@ rule convert_vectors:
     localrule: True
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=memory(2000),
         runtime=240,
     params:
         job=plan.job("convert_vectors"),

@@ -15,7 +15,7 @@ rule build_index:
         "results/{dataset}/logs/index.tsv"
     threads: 1
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=240,
     params:
         job=plan.job("build_index"),

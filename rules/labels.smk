@@ -15,7 +15,7 @@ rule count_labels:
         "results/{dataset}/logs/labels.tsv"
     threads: 2
     resources:
-        mem_mb=2000,
+        mem_mb=memory(2000),
         runtime=240,
     params:
         job=plan.job("count_labels"),

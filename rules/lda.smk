@@ -15,7 +15,7 @@ rule label_sentences:
         "results/{dataset}/logs/lda.tsv"
     threads: 1
     resources:
-        mem_mb=8000,
+        mem_mb=memory(8000),
         runtime=1440,
     params:
         job=plan.job("label_sentences"),

@@ -15,7 +15,7 @@ rule label_paragraphs:
         "results/{dataset}/logs/paragraphs.tsv"
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=240,
     params:
         job=plan.job("label_paragraphs"),

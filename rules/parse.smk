@@ -16,7 +16,7 @@ rule parse_shard:
         "results/{dataset}/logs/parse/{shard}.tsv"
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=240,
     params:
         job=plan.job("parse_shard"),
@@ -37,7 +37,7 @@ rule gather_articles:
         "results/{dataset}/logs/parse/gather.tsv"
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=240,
     params:
         job=plan.job("gather_articles"),

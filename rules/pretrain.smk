@@ -15,7 +15,7 @@ rule pretrain_system:
         "results/{dataset}/logs/pretrain/{system}-{run}.tsv"
     threads: 8
     resources:
-        mem_mb=16000,
+        mem_mb=memory(16000),
         runtime=1440,
         gpu=1,
     params:

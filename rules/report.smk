@@ -19,7 +19,7 @@ rule write_report:
     localrule: True
     threads: 1
     resources:
-        mem_mb=2000,
+        mem_mb=memory(2000),
         runtime=60,
     params:
         job=plan.job("write_report"),

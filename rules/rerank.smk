@@ -15,7 +15,7 @@ rule train_reranker:
         "results/{dataset}/logs/rerank/train.tsv"
     threads: 8
     resources:
-        mem_mb=8000,
+        mem_mb=memory(8000),
         runtime=1440,
         gpu=1,
     params:
@@ -37,7 +37,7 @@ rule rerank_templates:
         "results/{dataset}/logs/rerank/score.tsv"
     threads: 8
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=480,
         gpu=1,
     params:

@@ -15,7 +15,7 @@ rule retrieve_shard:
         "results/{dataset}/logs/retrieve/{shard}.tsv"
     threads: 8
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=480,
     params:
         job=plan.job("retrieve_shard"),
@@ -36,7 +36,7 @@ rule retrieve_templates:
         "results/{dataset}/logs/retrieve/gather.tsv"
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=60,
     params:
         job=plan.job("retrieve_templates"),

@@ -15,7 +15,7 @@ rule score_system:
         "results/{dataset}/logs/score/{system}.tsv"
     threads: 1
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=240,
     params:
         job=plan.job("score_system"),
@@ -36,7 +36,7 @@ rule gather_scores:
     localrule: True
     threads: 1
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
         runtime=10,
     params:
         job=plan.job("gather_scores"),

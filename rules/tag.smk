@@ -15,7 +15,7 @@ rule tag_sources:
         "results/{dataset}/logs/tag.tsv"
     threads: 1
     resources:
-        mem_mb=4000,
+        mem_mb=memory(4000),
         runtime=1440,
     params:
         job=plan.job("tag_sources"),

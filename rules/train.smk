@@ -15,7 +15,7 @@ rule train_system:
         "results/{dataset}/logs/train/{system}.tsv"
     threads: 8
     resources:
-        mem_mb=16000,
+        mem_mb=memory(16000),
         runtime=1440,
         gpu=1,
     params:

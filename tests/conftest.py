@@ -1,9 +1,12 @@
+import shutil
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import fixtures
+import runs
 from ledesmith.retrieve import java
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -12,7 +15,14 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).parents[2] / "shared"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=3, help="how often the fault test kills a run")
+    parser.addoption("--slurm", action="store_true", help="start a one-node Slurm, and test on it")
+
+
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("slurm") and not item.config.getoption("--slurm"):
+        pytest.skip("starts Slurm's daemons; pass --slurm")
     if item.get_closest_marker("cuda"):
         import torch
 
@@ -60,3 +70,19 @@ def articles(tmp_path_factory):
     (folder / "films.xml").write_bytes(fixtures.film_dump())
     parse_dump(str(folder / "films.xml"), folder / "articles.parquet", Selection())
     return folder / "articles.parquet"
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory, encoder):
+    folder = tmp_path_factory.mktemp("a run's folder é")
+    runs.prepare(folder, encoder)
+    start = time.monotonic()
+    output = runs.run(folder, "--cores", "8", "--resources", "gpu=1", "all")
+    (folder / "console.txt").write_text(output, encoding="utf-8")
+    (folder / "seconds.txt").write_text(str(time.monotonic() - start))
+    return folder
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "copy")

@@ -1,4 +1,5 @@
 import math
+import random
 
 import pytest
 
@@ -7,7 +8,7 @@ from ledesmith import tables
 from ledesmith.config.settings import Retrieval
 from ledesmith.errors import UserError
 from ledesmith.retrieve import java
-from ledesmith.retrieve.templates import build_index, retrieve_templates
+from ledesmith.retrieve.templates import build_index, gather_templates, retrieve_templates
 
 
 @pytest.fixture(params=[pytest.param("lucene", marks=pytest.mark.lucene), "bm25s"])
@@ -105,3 +106,39 @@ def test_lucene_without_java_names_the_version_and_leaves_nothing(tmp_path, monk
     with pytest.raises(UserError, match=r"needs Java 21.*bm25s"):
         retrieve(tmp_path, "lucene", [example("a", ["fox"], ["Fox."])])
     assert [path.name for path in tmp_path.iterdir()] == ["examples"]
+
+
+def zipf_examples(count):
+    draw, words = random.Random(0), [f"w{n}x" for n in range(400)]
+    weights = [1 / (n + 1) for n in range(400)]
+    sources = (
+        " ".join(draw.choices(words, weights, k=draw.randrange(8, 30))) for _ in range(count)
+    )
+    return [example(str(n), [text], [f"Story {n}."]) for n, text in enumerate(sources)]
+
+
+def test_shards_and_threads_change_nothing(tmp_path, engine):
+    retrieve(tmp_path, engine, zipf_examples(601))
+    paths = {"examples": tmp_path / "examples", "index": tmp_path / "index"}
+    parts = [tmp_path / f"part{n}" for n in range(3)]
+    for shard, part in enumerate(parts):
+        retrieve_templates(
+            **paths,
+            settings=Retrieval(k1=0.9, b=0.4),
+            threads=1,
+            templates=part,
+            shard=shard,
+            shards=3,
+        )
+    gather_templates(parts=parts, templates=tmp_path / "joined")
+    assert rows(tmp_path / "joined") == rows(tmp_path / "t")
+    assert tables.notes(tmp_path / "joined") == tables.notes(tmp_path / "t")
+
+
+@pytest.mark.lucene
+def test_the_engines_agree(tmp_path):
+    ours, theirs = (
+        retrieve(tmp_path / name, name, zipf_examples(300), candidates=10)
+        for name in ("lucene", "bm25s")
+    )
+    assert sum(len(set(ids(ours[name])) & set(ids(theirs[name]))) for name in ours) >= 0.99 * 3000

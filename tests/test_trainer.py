@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 import torch
 from torch import nn
@@ -7,7 +9,7 @@ from ledesmith.errors import UserError
 from ledesmith.nn import trainer
 from ledesmith.nn.batches import bucketed_batches
 from ledesmith.nn.trainer import Data, Trainer, learning_rate
-from ledesmith.workflow.worker import resumable
+from ledesmith.workflow.scratch import clear_finished, resumable
 
 
 class Line(nn.Module):
@@ -69,6 +71,77 @@ def test_schedules():
     assert linear == pytest.approx([1 / 6, 1, 47 / 94, 1 / 94])
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"schedule": "inverse-sqrt", "warm_up_steps": 4}, {0: 0.25, 3: 1, 15: 0.5}),
+        ({"schedule": "steps", "decay_every": 10}, {9: 1, 10: 0.5, 20: 0.25}),
+        ({"schedule": "steps", "decay_every": 10, "decay_from": 50}, {9: 1, 50: 0.5, 60: 0.25}),
+        ({"schedule": "plateau", "decay": 0.1}, {0: 0.01}),
+    ],
+)
+def test_the_papers_schedules(settings, expected):
+    own = Training(learning_rate=1, **settings)
+    assert {
+        step: learning_rate(own, step, 10, 100, stalls=2) for step in expected
+    } == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "momentum", "expected"),
+    [("sgd", 0, 0.2), ("sgd", 0.5, 0.3), ("adadelta", 0, 0.1 * 20e-6**0.5)],
+)
+def test_the_first_step_of_each_optimizer(tmp_path, optimizer, momentum, expected):
+    """The gradient is clipped to 2."""
+    settings = {"optimizer": optimizer, "momentum": momentum, "schedule": "constant"}
+    model, _ = fit(Line(), tmp_path, max_steps=1, batch_size=20, **settings)
+    assert model.slope.item() == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_setting_at_its_default_that_is_optional_is_not_in_a_job():
+    assert "optimizer" not in Training().model_dump()
+    assert Training(optimizer="sgd").model_dump()["optimizer"] == "sgd"
+
+
+class Cramped(Line):
+    def __init__(self, room):
+        super().__init__()
+        self.room, self.dropout = room, nn.Identity()
+
+    def forward(self, batch):
+        losses = super().forward(batch)
+        if len(losses) > self.room:
+            losses.sum().backward()  # what was gathered before the error must not count
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return losses
+
+
+def test_out_of_memory_halves_the_batch_and_learns_the_same(tmp_path, caplog):
+    settings = {"batch_size": 10, "optimizer": "sgd", "clip_norm": 99}
+    (roomy, before), (cramped, after) = (
+        fit(Cramped(n), tmp_path / str(n), **settings) for n in (10, 3)
+    )
+    assert cramped.slope.item() == pytest.approx(roomy.slope.item())
+    assert after[0]["curve"] == pytest.approx(before[0]["curve"], abs=1e-3)
+    assert [line[-11:] for line in caplog.messages] == ["5 at a time", "2 at a time"]
+    with pytest.raises(UserError, match="one example does not fit"):
+        fit(Cramped(0), tmp_path / "none")
+
+
+def test_sigterm_writes_a_checkpoint_at_the_end_of_the_step(tmp_path):
+    model = Line()
+    model.register_forward_hook(
+        lambda own, *_: signal.raise_signal(signal.SIGTERM) if own.steps == 7 else None
+    )
+    with pytest.raises(SystemExit, match="143"):
+        fit(model, tmp_path / "a")
+    resumed, _ = fit(Line(), tmp_path / "a")
+    assert (resumed.steps, resumed.slope.item()) == (
+        13,
+        fit(Line(), tmp_path / "b")[0].slope.item(),
+    )
+
+
 def test_batches_cover_every_example_once_with_little_padding():
     lengths = [(n * 37) % 200 + 1 for n in range(1000)]
     batches = bucketed_batches(lengths, 8, "1")
@@ -77,7 +150,7 @@ def test_batches_cover_every_example_once_with_little_padding():
     assert bucketed_batches(lengths, 8, "1") == batches != bucketed_batches(lengths, 8, "2")
 
 
-def test_checkpoints_are_kept_only_for_the_same_unfinished_job(tmp_path):
+def test_checkpoints_are_kept_only_for_the_same_job_until_its_run_ends(tmp_path):
     def attempt(key, finish):
         with pytest.raises(StopIteration):
             with resumable(tmp_path / "job", key) as folder:
@@ -89,4 +162,8 @@ def test_checkpoints_are_kept_only_for_the_same_unfinished_job(tmp_path):
         return found
 
     tries = [("a", False), ("a", False), ("b", False), ("b", True), ("b", True)]
-    assert [attempt(*args) for args in tries] == [False, True, False, True, False]
+    assert [attempt(*args) for args in tries] == [False, True, False, True, True]
+    clear_finished(root=tmp_path)
+    assert not attempt("b", False)
+    clear_finished(root=tmp_path)
+    assert attempt("b", False)

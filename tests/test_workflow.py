@@ -4,11 +4,8 @@ import bz2
 import json
 import os
 import re
-import shutil
 import signal
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -16,72 +13,10 @@ import pytest
 import yaml
 
 import fixtures
-from ledesmith.config.schema import merge
 from ledesmith.retrieve import java
+from runs import CONFIG, DUMP, LEDESMITH, SYSTEMS, configure, jobs_in, run, start, wait_for
 
 pytestmark = pytest.mark.workflow
-
-LEDESMITH = [sys.executable, "-m", "ledesmith", "run"]
-SYSTEMS = ["lead", "oracle", "template-first", "topic-extract", "twag"]
-DUMP = "it's my {dump} é.xml.bz2"
-CONFIG = {
-    "datasets": {"films": {"path": DUMP, "domain": "film", "systems": SYSTEMS}},
-    "parse": {"shards": 2},
-    "detector": {"model": "encoder", "epochs": 10, "learning_rate": 0.005, "max_tokens": 32},
-    "scoring": {"entity_model": "tagger", "support_model": None, "topic_model": None},
-    "systems": {
-        "twag": {"width": 32, "embedding_width": 16, "epochs": 3, "max_tokens": 12},
-        "topic-extract": {"topics": "detector", "encoder": "encoder"},
-    },
-}
-
-
-def configure(folder, *layers):
-    (folder / "config.yaml").write_text(yaml.safe_dump(merge(*layers)), encoding="utf-8")
-
-
-def run(folder, *arguments, succeeds=True, command=LEDESMITH, **environment):
-    done = subprocess.run(
-        [*command, *arguments],
-        cwd=folder,
-        env=os.environ | environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=900,
-    )
-    assert (done.returncode == 0) == succeeds, done.stdout
-    assert "Traceback" not in done.stdout, done.stdout
-    return done.stdout
-
-
-def jobs_in(output):
-    """Each job as its rule's name, or as rule:system."""
-    found = set()
-    for rule, body in re.findall(r"rule (\w+):\n((?:    .*\n)+)", output):
-        system = re.search(r"wildcards: .*system=(\S+)", body)
-        found.add(f"{rule}:{system[1]}" if system else rule)
-    return found - {"all"}
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory, encoder):
-    folder = tmp_path_factory.mktemp("a run's folder")
-    odd = fixtures.page("Broken", "[[Category:1950 films]]" + "{{a|" * 99)
-    pages = [fixtures.page(*fixtures.film(n), n) for n in range(1, 61)]
-    pages = [text.replace("at night", "&amp;lt;script&amp;gt;") for text in pages]
-    (folder / DUMP).write_bytes(bz2.compress(fixtures.dump([odd, *pages])))
-    shutil.copytree(encoder, folder / "encoder")
-    fixtures.tiny_bert(folder / "tagger", tagger=True)
-    configure(folder, CONFIG)
-    output = run(folder, "--cores", "8", "--resources", "gpu=1", "all")
-    (folder / "console.txt").write_text(output, encoding="utf-8")
-    return folder
-
-
-@pytest.fixture
-def copy(finished, tmp_path):
-    return shutil.copytree(finished, tmp_path / "copy")
 
 
 def test_the_run_writes_every_table_and_ends_with_a_summary(finished):
@@ -159,7 +94,7 @@ def decoding(*systems):
 TRAIN = {"train_system:twag"} | decoding("twag")
 DETECTOR = {"train_detector", "detect_topics"} | TRAIN | decoding("topic-extract")
 LABELS = {"count_labels", "label_paragraphs"} | DETECTOR
-RETRIEVE = {"retrieve_templates"} | decoding("template-first")
+RETRIEVE = {"retrieve_shard", "retrieve_templates"} | decoding("template-first")
 EXAMPLES = {"make_examples", "build_index", "detect_topics"} | RETRIEVE | TRAIN | decoding(*SYSTEMS)
 EVERYTHING = {"parse_shard", "gather_articles"} | EXAMPLES | LABELS
 RERUNS = {
@@ -173,6 +108,8 @@ RERUNS = {
     "scoring: {baseline: twag}": {"gather_scores", "write_report"},
     "systems: {twag: {beam_size: [5, 2]}}": decoding("twag+beam_size-2"),
     "retrieval: {candidates: 10}": RETRIEVE,
+    "retrieval: {shards: 2}": RETRIEVE,
+    "{reranker: {k_max: 3}, lda: {passes: 1}, tagger: unused}": set(),
     "retrieval: {k1: 1.2}": {"build_index"} | RETRIEVE,
     "detector: {epochs: 1}": DETECTOR,
     "seed: 2": DETECTOR,
@@ -227,15 +164,13 @@ def test_a_live_run_is_refused_and_a_killed_one_goes_on(copy):
     configure(copy, CONFIG, {"systems": {"twag": {"epochs": 40, "patience": 40}}})
     log = copy / "results/films/logs/train/twag.log"
     log.unlink()
-    first = subprocess.Popen(
-        [*LEDESMITH, "train"], cwd=copy, start_new_session=True, stderr=subprocess.DEVNULL
-    )
+    first = start(copy, "train")
     try:
-        while not (log.exists() and "'epoch': 3," in log.read_text()):
-            assert first.poll() is None
-            time.sleep(0.02)
+        wait_for("'epoch': 3,", log, first)
         os.killpg(first.pid, signal.SIGSTOP)
         assert "another run is at work" in run(copy, "train", succeeds=False)
+        first.kill()  # Snakemake alone. Its job is still stopped.
+        assert "a job of an earlier run is still" in run(copy, "train", succeeds=False)
     finally:
         os.killpg(first.pid, signal.SIGKILL)
         first.wait()

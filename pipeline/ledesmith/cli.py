@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ledesmith.commands import human, parse, score, show, summarize
+from ledesmith.commands import doctor, human, init, parse, score, show, summarize
 from ledesmith.errors import UserError
 from ledesmith.workflow.stages import STAGES
 
@@ -32,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="STAGE",
         help=f"run a stage again even if it is up to date: {', '.join(STAGES)}",
     )
-    for command in (parse, summarize, score, show, human):
+    for command in (init, doctor, parse, summarize, score, show, human):
         command.add(commands)
     return parser
 

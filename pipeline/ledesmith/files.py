@@ -1,5 +1,6 @@
 """Finding input files, and writing outputs that are either whole or absent."""
 
+import errno
 import glob
 import hashlib
 import json
@@ -12,12 +13,26 @@ from typing import Any
 
 from ledesmith.errors import UserError
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_FULL_BYTES = 1 << 16
+
 
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
+
+
+def out_of_space(error: BaseException, path: Path) -> str | None:
+    """What to tell the user if the error is that. Torch, Lucene and Rust keep no `errno`."""
+    if isinstance(error, UserError):
+        return None
+    said = any(os.strerror(code) in str(error) for code in _NO_ROOM)
+    is_full = path.parent.is_dir() and shutil.disk_usage(path.parent).free < _FULL_BYTES
+    if said or is_full:
+        return f"{path}: the disk or your quota is full; free some space and run the same command"
+    return None
 
 
 @contextmanager
@@ -32,6 +47,10 @@ def atomic(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             remove(path)
         draft.replace(path)
+    except Exception as error:
+        if message := out_of_space(error, path):
+            raise UserError(message) from None
+        raise
     finally:
         remove(draft)
 

@@ -3,12 +3,13 @@
 import logging
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 
 from ledesmith.errors import UserError
-from ledesmith.files import atomic
+from ledesmith.files import atomic, out_of_space
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def _wanted(files: Collection[str]) -> list[str]:
     return [*settings, *_weights(files)]
 
 
-def _cached(name: str) -> Path | None:
+def cached(name: str) -> Path | None:
     """The model's folder in the hub client's cache, if all of it is there."""
     from huggingface_hub import try_to_load_from_cache
 
@@ -44,17 +45,42 @@ def _cached(name: str) -> Path | None:
     return Path(str(config)).parent if is_whole and set(files) & set(_TOKENIZERS) else None
 
 
-def _download(name: str) -> Path:
+@contextmanager
+def _online(name: str, option: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:  # the hub client raises its HTTP library's errors too
+        raise UserError(
+            out_of_space(error, Path("the Hugging Face cache (HF_HOME)"))
+            or f"cannot fetch the model '{name}' from huggingface.co ({type(error).__name__}); "
+            f"check the name and the network, or run `hf download {name} --local-dir FOLDER` on a "
+            f"machine that is online and name that folder in {option}"
+        ) from error
+
+
+def _listing(name: str) -> tuple[list[str], int]:
     import huggingface_hub as hub
 
     files = _wanted(hub.list_repo_files(name))
     if not _weights(files) or "config.json" not in files:
         raise UserError(f"the model '{name}' has no safetensors weights; choose one that has")
-    size = sum(hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0 for file in files)
+    return files, sum(hub.get_hf_file_metadata(hub.hf_hub_url(name, f)).size or 0 for f in files)
+
+
+def download_size(name: str) -> int:
+    with _online(name, "the config"):
+        return _listing(name)[1]
+
+
+def _download(name: str) -> Path:
+    import huggingface_hub as hub
+
+    files, size = _listing(name)
     log.warning("downloading the model %s (%.0f MB) from huggingface.co, once", name, size / 1e6)
-    for (
-        file
-    ) in files:  # the weights come last, so a download that is cut short is not taken as whole
+    # The weights come last, so a download that is cut short is not taken as whole.
+    for file in files:
         hub.hf_hub_download(name, file)
     return Path(hub.hf_hub_download(name, "config.json", local_files_only=True)).parent
 
@@ -66,16 +92,8 @@ def locate(name: str | Path, option: str = "the config") -> Path:
         return folder
     if isinstance(name, Path) or name.startswith(("/", ".", "~")) or name.count("/") > 1:
         raise UserError(f"{name}: no such model folder; correct the path in {option}")
-    try:
-        return _cached(name) or _download(name)
-    except UserError:
-        raise
-    except Exception as error:  # the hub client raises its HTTP library's errors too
-        raise UserError(
-            f"cannot fetch the model '{name}' from huggingface.co ({type(error).__name__}); check "
-            f"the name and the network, or run `hf download {name} --local-dir FOLDER` on a "
-            f"machine that is online and name that folder in {option}"
-        ) from error
+    with _online(name, option):
+        return cached(name) or _download(name)
 
 
 def fetch_model(*, name: str, folder: Path) -> None:

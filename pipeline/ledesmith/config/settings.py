@@ -169,13 +169,14 @@ class Reranker(Training):
     blocks: PositiveInt = 1
     kernel: Kernel = 3
     k_max: PositiveInt = 10
+    search_score: bool = True
     dropout: Rate = 0.0
     buckets: Annotated[int, Field(ge=2)] = 1 << 15
     source_tokens: PositiveInt = 200
     template_tokens: PositiveInt = 50
     sampled: PositiveInt = 8
     epochs: PositiveInt = 12
-    max_steps: PositiveInt | None = 2100
+    max_steps: PositiveInt | None = 2097
     batch_size: PositiveInt = 48
     learning_rate: PositiveFloat = 3e-3
 
@@ -257,6 +258,7 @@ PAPER = {
     "reranker": {
         "width": 300,
         "blocks": 4,
+        "search_score": False,
         "dropout": 0.1,
         "buckets": 1 << 17,
         "sampled": 30,

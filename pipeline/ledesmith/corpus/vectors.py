@@ -1,6 +1,7 @@
 """Pretrained word vectors, from GloVe's or word2vec's formats to a table that training can read."""
 
 import codecs
+import zlib
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -26,12 +27,13 @@ def _numbers(fields: list[bytes]) -> NDArray[np.float32] | None:
 def _text_entries(lines: Iterator[tuple[int, bytes]], width: int, path: Path) -> Iterator[Entry]:
     for number, line in lines:
         if fields := line.split():
-            vector = _numbers(fields[-width:]) if len(fields) > width else None
+            # Some of GloVe's words have spaces in them, but none ends in a number of its own.
+            is_wider = len(fields) > width + 1 and _numbers(fields[1:]) is not None
+            vector = _numbers(fields[-width:]) if len(fields) > width and not is_wider else None
             if vector is None or not np.isfinite(vector).all():
                 raise UserError(
-                    f"{path}: line {number}: is not a word and {width} numbers; correct or remove it"
+                    f"{path}: line {number}: is not a word and {width} numbers; correct it"
                 )
-            # Some of GloVe's words have spaces in them.
             yield b" ".join(fields[:-width]).decode(errors="replace"), vector
 
 
@@ -49,6 +51,15 @@ def _binary_entries(
         at = space + 1 + 4 * width
 
 
+def _counted(entries: Iterator[Entry], count: int, path: Path) -> Iterator[Entry]:
+    number = 0
+    for entry in entries:
+        number += 1
+        yield entry
+    if number < count:
+        raise UserError(f"{path}: ends at word {number} of {count}; fetch it again")
+
+
 def read_vectors(file: IO[bytes], path: Path) -> Iterator[Entry]:
     """GloVe's text has no header; word2vec's text and binary open with a count and a width."""
     lines = enumerate(iter(file.readline, b""), 1)
@@ -61,7 +72,7 @@ def read_vectors(file: IO[bytes], path: Path) -> Iterator[Entry]:
     count, width = map(int, fields)
     number, second = next(lines, (0, b""))
     if len(own := second.split()) > 1 and _numbers(own[1:]) is not None:
-        return _text_entries(chain([(number, second)], lines), width, path)
+        return _counted(_text_entries(chain([(number, second)], lines), width, path), count, path)
     return _binary_entries(file, second, count, width, path)
 
 
@@ -98,3 +109,5 @@ def convert_vectors(*, source: str, vectors: Path) -> None:
             table.notes.update(source=source, width=len(vector))
     except EOFError:
         raise UserError(f"{path}: is cut short; fetch it again") from None
+    except (OSError, zlib.error) as error:
+        raise UserError(f"{path}: cannot be read ({error}); fetch it again") from None

@@ -69,7 +69,7 @@ class Generator(nn.Module):
         grouped = previous.reshape(len(words), -1)
         inputs = self.dropout(self.embedding(grouped))
         if self.copying:
-            # Every copied name embeds as <unk>. Its encoder state says which it was (Gu et al. 2016).
+            # A copied name embeds as <unk>. Its encoder state says which it was (Gu et al. 2016).
             places = (grouped[..., None] == words[:, None]).to(states.dtype)
             inputs = inputs + self.read(places @ states / places.sum(-1, True).clamp(min=1))
         features, attention, state = self.decode(

@@ -6,17 +6,16 @@ from torch import Tensor, nn
 from ledesmith.nn.vocabulary import PAD
 
 
-def sample(
-    candidates: Tensor, targets: Tensor, count: int, at_random: bool
-) -> tuple[Tensor, Tensor]:
-    """`count` of each row's candidates [rows, candidates, tokens], with their targets."""
+def sample(candidates: Tensor, count: int, at_random: bool, *alongside: Tensor) -> list[Tensor]:
+    """`count` of each row's candidates [rows, candidates, tokens], and the same of the others."""
+    tensors = [candidates, *alongside]
     if at_random:
-        chances = torch.rand(targets.shape, device=targets.device) + (candidates[..., 0] == PAD)
-        order = chances.argsort(1)[:, :count]
+        is_padding = candidates[..., 0] == PAD
+        order = (torch.rand(is_padding.shape, device=candidates.device) + is_padding).argsort(1)
         rows = torch.arange(len(order), device=order.device)[:, None]
-        candidates, targets = candidates[rows, order], targets[rows, order]
-    candidates, targets = candidates[:, :count], targets[:, :count]
-    return candidates[..., : max(int((candidates != PAD).sum(-1).max()), 1)], targets
+        tensors = [tensor[rows, order[:, :count]] for tensor in tensors]
+    candidates, *rest = (tensor[:, :count] for tensor in tensors)
+    return [candidates[..., : max(int((candidates != PAD).sum(-1).max()), 1)], *rest]
 
 
 def salience_loss(logits: Tensor, targets: Tensor, real: Tensor) -> Tensor:

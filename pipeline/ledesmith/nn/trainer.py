@@ -2,9 +2,13 @@
 
 import logging
 import math
+import signal
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Generic, TypeVar
@@ -21,6 +25,7 @@ from ledesmith.files import atomic
 from ledesmith.nn.batches import Batch, bucketed_batches, sorted_batches, to_device
 from ledesmith.nn.device import mixed_precision, pick_device
 from ledesmith.nn.optimizers import learning_rate, make_optimizer
+from ledesmith.nn.steps import Parts
 from ledesmith.progress import progress
 from ledesmith.tables import chunks
 
@@ -75,7 +80,11 @@ class Trainer(Generic[Item]):
         self.last, self.best = checkpoints / "last.pt", checkpoints / "best.safetensors"
         model = model.to(self.accelerator.device)
         optimizer = make_optimizer(model, settings)
-        self.model, self.optimizer = self.accelerator.prepare(model, optimizer)
+        # Only for its mixed precision: `Parts` shares the gradients.
+        self.model = self.accelerator.prepare_model(model, evaluation_mode=True)
+        self.optimizer = self.accelerator.prepare_optimizer(optimizer)
+        self.parts = Parts(self.accelerator, self.model, settings.batch_size)
+        self._is_told_to_stop = False
         self.progress = _Progress()
         self.per_epoch = math.ceil(len(data.train) / settings.batch_size)
         self.total = self.per_epoch * settings.epochs
@@ -88,15 +97,31 @@ class Trainer(Generic[Item]):
             log.warning("the valid split is empty, so the last epoch is kept, not the best")
         if self.last.exists():
             self._resume()
-        while self.progress.step < self.total:
-            if self.progress.epochs_since_best >= self.settings.patience:
-                log.info("stopping early: no better in %d epochs", self.settings.patience)
-                break
-            self._train_epoch()
-            self._end_epoch()
+        with self._stopping_between_steps():
+            while self.progress.step < self.total:
+                if self.progress.epochs_since_best >= self.settings.patience:
+                    log.info("stopping early: no better in %d epochs", self.settings.patience)
+                    break
+                self._train_epoch()
+                self._end_epoch()
+        self.accelerator.wait_for_everyone()
         model = self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
         load_model(model, self.best)
         return model.eval(), self.progress.history
+
+    @contextmanager
+    def _stopping_between_steps(self) -> Iterator[None]:
+        """A scheduler's SIGTERM leaves some seconds, which go to a checkpoint."""
+        if threading.current_thread() is not threading.main_thread():
+            yield
+            return
+        before = signal.signal(signal.SIGTERM, lambda *_: setattr(self, "_is_told_to_stop", True))
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGTERM, before)
+        if self._is_told_to_stop:
+            raise SystemExit(128 + signal.SIGTERM)
 
     def _losses(self, items: Sequence[Item], indices: list[int]) -> torch.Tensor:
         batch = self.data.collate([items[index] for index in indices])
@@ -112,6 +137,9 @@ class Trainer(Generic[Item]):
         done = self.progress.step - epoch * self.per_epoch
         self.model.train()
         for indices in progress(batches[done:], f"epoch {epoch + 1}", len(batches), done):
+            if self._is_told_to_stop:
+                self._save()
+                raise SystemExit(128 + signal.SIGTERM)
             if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
                 self._save()
             self._step(indices)
@@ -121,13 +149,13 @@ class Trainer(Generic[Item]):
         rate = learning_rate(self.settings, step, self.per_epoch, self.total, stalls)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
-        losses = self._losses(self.data.train, indices)
-        total = losses.sum().item()
+        if self.accelerator.num_processes > 1:  # a checkpoint has only the first's random state
+            torch.manual_seed(hash((self.settings.seed, step, self.accelerator.process_index)))
+        total = self.parts.loss(partial(self._losses, self.data.train), indices)
         if not math.isfinite(total):
             raise UserError(
                 f"the loss is {total} at step {self.progress.step + 1}; lower `learning_rate`"
             )
-        self.accelerator.backward(losses.mean())
         self.accelerator.clip_grad_norm_(self.model.parameters(), self.settings.clip_norm)
         self.optimizer.step()
         self.optimizer.zero_grad()
@@ -141,7 +169,9 @@ class Trainer(Generic[Item]):
         self.model.eval()
         valid = self.data.valid
         batches = sorted_batches(list(map(self.data.length, valid)), self.settings.batch_size)
-        total = sum(self._losses(valid, b).sum().item() for b in progress(batches, "validate"))
+        total = sum(
+            self.parts.loss(partial(self._losses, valid), b) for b in progress(batches, "validate")
+        )
         return total / len(valid) if valid else None
 
     def _end_epoch(self) -> None:
@@ -151,16 +181,23 @@ class Trainer(Generic[Item]):
             "train_loss": self.progress.epoch_loss / self.progress.epoch_examples,
             "valid_loss": self._validate(),
         }
+        if not math.isfinite(record["valid_loss"] or 0):
+            raise UserError(
+                f"the loss on valid is {record['valid_loss']} after step {self.progress.step}; "
+                "lower `learning_rate`"
+            )
         log.info("%s", record)
         parts = chunks(self.progress.curve, len(self.progress.curve) // _CURVE_POINTS + 1)
         record["curve"] = [round(fmean(part), 4) for part in parts]
         self.progress = _Progress(self.progress.step, history=[*self.progress.history, record])
-        if self.progress.epochs_since_best == 0:
+        if self.progress.epochs_since_best == 0 and self.accelerator.is_main_process:
             with atomic(self.best) as draft:
                 save_model(self.accelerator.unwrap_model(self.model), str(draft))
         self._save()
 
     def _save(self) -> None:
+        if not self.accelerator.is_main_process:
+            return
         scaler = self.accelerator.scaler
         state = {
             "model": self.model.state_dict(),

@@ -34,6 +34,7 @@ class Data:
     confusion: Confusion | None
     curves: list[Curve]
     costs: Table
+    lda_topics: list[tuple[int, list[str]]]  # each one's sentences and likeliest words
 
 
 def _counts(counts: dict[str, int]) -> str:
@@ -65,6 +66,12 @@ def _facts(dataset: DatasetFiles, notes: dict[str, Row], detector: Row) -> dict[
     if retrieval := notes.get("templates"):
         engine = {"lucene": "Lucene"}.get(retrieval["engine"], retrieval["engine"])
         facts["Retrieval"] = f"BM25 in {engine}, over {retrieval['documents']:,} training sources"
+    if "tags" in notes:
+        facts["Tags and facts"] = notes["tags"]["tagger"] or "by rule, with no parser"
+    if lda := notes.get("lda"):
+        tried = ", ".join(f"{value:.3f} with {count}" for count, value in lda["coherence"].items())
+        terms = f"{lda['tagger']}'s noun and verb lemmas" if lda["tagger"] else "content words"
+        facts["LDA"] = f"{len(lda['words'])} topics over {terms}; coherence (c_v) is {tried}"
     return facts
 
 
@@ -149,9 +156,8 @@ def _costs(logs: Path) -> Table:
     for path in sorted(logs.rglob("*.tsv"), key=lambda path: path.stat().st_mtime):
         name = " ".join(path.relative_to(logs).with_suffix("").parts)
         with path.open(encoding="utf-8", newline="") as file:
-            stages["parse" if name.startswith("parse") else name] += csv.DictReader(
-                file, delimiter="\t"
-            )
+            stage = name.split()[0] if name.startswith(("parse", "retrieve")) else name
+            stages[stage] += csv.DictReader(file, delimiter="\t")
     rows = []
     for name, jobs in stages.items():
         seconds = sum(float(job["s"]) for job in jobs)
@@ -167,6 +173,7 @@ def read_data(dataset: DatasetFiles, results: Path) -> Data:
     cards = {"detector": detector} | {
         s.name: read_card(s.model) for s in dataset.systems if s.model
     }
+    lda = notes.get("lda")
     rejects = dataset.files.get("articles", dataset.files["examples"]).with_name("rejects.parquet")
     return Data(
         _facts(dataset, notes, detector),
@@ -176,4 +183,5 @@ def read_data(dataset: DatasetFiles, results: Path) -> Data:
         _confusion(detector),
         [curve(name, card["history"]) for name, card in cards.items() if card.get("history")],
         _costs(results / dataset.name / "logs"),
+        sorted(zip(lda["sizes"], lda["words"], strict=True), reverse=True) if lda else [],
     )

@@ -89,7 +89,9 @@ class Lucene:
         self._query = lambda terms: generator.buildQuery(_FIELD, analyzer, " ".join(terms))
         self._threads = threads
         # A Python object for each hit would cost more than the search of a small index.
-        self._as_json = _java_class("com.fasterxml.jackson.databind.ObjectMapper")().writeValueAsString
+        self._as_json = _java_class(
+            "com.fasterxml.jackson.databind.ObjectMapper"
+        )().writeValueAsString
 
     def _search(self, queries: list[list[str]], k: int) -> list[list[Hit]]:
         found = (self._as_json(self._searcher.search(self._query(terms), k)) for terms in queries)

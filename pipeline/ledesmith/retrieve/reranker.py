@@ -4,6 +4,8 @@ z_i = GLU(k [e_{i-1}; e_i; e_{i+1}] + b) + e_i         for the source x and the 
 S_ij = exp(-‖x_i - y_j‖²),  or  x_i · y_j,  or  x_i W y_j
 p = the k largest of q_i = max_j S_ij
 s = σ(W_s ReLU(W_a p + b_1) + b_2)                      trained towards the template's ROUGE-1
+
+With `search_score`, a linear function of the template's BM25 score is added inside the σ.
 """
 
 import zlib
@@ -12,6 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import Stemmer
 import torch
 from numpy.typing import NDArray
 from safetensors.torch import load_model, save_model
@@ -33,6 +36,7 @@ from ledesmith.progress import progress
 from ledesmith.tables import Row
 from ledesmith.text.tokens import words
 
+_STEMMER = Stemmer.Stemmer("porter")
 _CHARACTERS_A_WORD = 16  # enough that a long source need not be read to its end
 
 
@@ -50,6 +54,7 @@ class FastRerank(nn.Module):
         if settings.similarity == "bilinear":
             self.bilinear = nn.Parameter(torch.eye(width))
         self.head = nn.Sequential(nn.Linear(settings.k_max, width), nn.ReLU(), nn.Linear(width, 1))
+        self.search = nn.Linear(2, 1) if settings.search_score else None
 
     def encode(self, ids: Tensor) -> Tensor:
         states = self.dropout(self.embedding(ids))
@@ -64,7 +69,7 @@ class FastRerank(nn.Module):
             return (-distances).exp()
         return y @ (x @ self.bilinear if self.settings.similarity == "bilinear" else x).mT
 
-    def logits(self, source: Tensor, candidates: Tensor) -> Tensor:
+    def logits(self, source: Tensor, candidates: Tensor, search: Tensor) -> Tensor:
         """For source [rows, tokens] and candidates [rows, candidates, tokens]."""
         matrix = self.similarities(self.encode(source), self.encode(candidates).flatten(1, 2))
         matrix = matrix.unflatten(1, candidates.shape[1:])
@@ -72,21 +77,33 @@ class FastRerank(nn.Module):
         best = best.masked_fill((source == PAD)[:, None], -torch.inf)
         k = self.settings.k_max
         top = nn.functional.pad(best, (0, k), value=-torch.inf).topk(k).values
-        return self.head(top.masked_fill(top.isinf(), 0))[..., 0]
+        logits = self.head(top.masked_fill(top.isinf(), 0))
+        return (logits + self.search(search) if self.search else logits)[..., 0]
 
     def forward(self, batch: Batch) -> Tensor:
-        candidates, targets = sample(
-            batch["candidates"], batch["saliences"], self.settings.sampled, self.training
+        candidates, targets, search = sample(
+            batch["candidates"],
+            self.settings.sampled,
+            self.training,
+            batch["saliences"],
+            batch["search"],
         )
-        logits = self.logits(batch["source"], candidates)
+        logits = self.logits(batch["source"], candidates, search)
         return salience_loss(logits, targets, candidates[..., 0] != PAD)
 
 
 @lru_cache(maxsize=1 << 16)
 def _ids(text: str, limit: int, buckets: int) -> NDArray[np.int32]:
-    """Words are hashed, so that a rare name matches itself and not every other rare name."""
-    hashes = [zlib.crc32(word.encode()) for word in words(text)[:limit] or [""]]
+    """Stems are hashed, so that a rare name matches itself and not every other rare name."""
+    hashes = [zlib.crc32(word.encode()) for word in _STEMMER.stemWords(words(text)[:limit]) or [""]]
     return np.array([1 + own % (buckets - 1) for own in hashes], np.int32)
+
+
+def _search_scores(hits: list[Row]) -> NDArray[np.float32]:
+    """Each hit's score over the mean of its search, and one over its rank."""
+    scores = np.array([hit["score"] for hit in hits], np.float32)
+    relative = scores * len(scores) / max(scores.sum(), 1e-6) - 1
+    return np.stack([relative, 1 / np.arange(1, len(hits) + 1, dtype=np.float32)], 1)
 
 
 def arrays(example: Row, settings: Reranker) -> Arrays:
@@ -97,6 +114,7 @@ def arrays(example: Row, settings: Reranker) -> Arrays:
     return {
         "source": _ids.__wrapped__(source, settings.source_tokens, settings.buckets),
         "candidates": stack(rows or [np.zeros(1, np.int32)]),
+        "search": _search_scores(example["templates"]),
     }
 
 
@@ -131,7 +149,9 @@ def scored(network: FastRerank, examples: Iterable[Row]) -> Iterator[list[Row]]:
     @torch.no_grad()
     def score(prepared: list[tuple[list[Row], Arrays]]) -> list[list[Row]]:
         batch = to_device(collate([own for _, own in prepared]), device)
-        scores = network.logits(batch["source"], batch["candidates"]).sigmoid().tolist()
+        scores = (
+            network.logits(batch["source"], batch["candidates"], batch["search"]).sigmoid().tolist()
+        )
         return [
             [hit | {"salience": value} for hit, value in zip(hits, row, strict=False)]
             for (hits, _), row in zip(prepared, scores, strict=True)

@@ -1,4 +1,4 @@
-"""Re3Sum's five ways of choosing a template, for the systems that copy one and those that rewrite."""
+"""Re3Sum's five ways of choosing a template, for systems that copy it or rewrite it."""
 
 import random
 from collections.abc import Iterable, Iterator

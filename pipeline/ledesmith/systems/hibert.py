@@ -1,4 +1,4 @@
-"""HIBERT as a system: pre-training, fine-tuning on the oracle's sentences, and picking the top K."""
+"""HIBERT as a system: pre-training, fine-tuning on the oracle's sentences, and the top K."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

@@ -48,7 +48,7 @@ class Re3SumNetwork(Seq2SeqNetwork):
     def forward(self, batch: Batch) -> Tensor:
         memory = self.encode(batch)
         candidates, targets = sample(
-            batch["candidates"], batch["saliences"], self.sampled, self.training
+            batch["candidates"], self.sampled, self.training, batch["saliences"]
         )
         logits = self.saliency_logits(candidates, memory["final"])
         rerank = salience_loss(logits, targets, candidates[..., 0] != PAD)

@@ -1,7 +1,8 @@
 """The train and decode stages, which are the same for every system."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from ledesmith.nn.folder import read_card, write_card
 from ledesmith.progress import progress
 from ledesmith.systems.registry import SYSTEMS
 from ledesmith.tables import Row
+
+PART_EXAMPLES = 512  # the most that a killed decoding job loses
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,17 @@ def train_system(
         write_card(draft, system=system, settings=settings, **card)
 
 
+def _in_parts(
+    predict: Callable[[Iterable[Row]], Iterator[Row]], examples: Iterable[Row], folder: Path
+) -> Iterator[Row]:
+    """Each part is written as it is finished, and only read if an earlier try finished it."""
+    for number, chunk in enumerate(tables.chunks(examples, PART_EXAMPLES)):
+        part = folder / f"{number}.parquet"
+        if not part.exists():
+            tables.write(part, tables.PREDICTIONS, predict(chunk))
+        yield from tables.read(part)
+
+
 def decode_system(
     *,
     system: str,
@@ -132,6 +146,7 @@ def decode_system(
     domain: Domain | None = None,
     models: dict[str, Path] | None = None,
     tags: Path | None = None,
+    scratch: Path | None = None,
 ) -> None:
     entry = SYSTEMS[system].under(settings)
     corpus = Corpus(examples, topics, templates, domain, models or {}, tags=tags)
@@ -141,5 +156,7 @@ def decode_system(
         test = (example | {"summary": []} for example in test)
     writer = load(model) if model else entry.code()
     fetched = {key: str(folder) for key, folder in corpus.models.items()}
-    rows = writer.predict(test, validate(entry.decoding, settings | fetched, system))
+    predict = partial(writer.predict, settings=validate(entry.decoding, settings | fetched, system))
+    # A system that reads a file checks it against the whole split.
+    rows = _in_parts(predict, test, scratch) if scratch and not entry.files else predict(test)
     tables.write(predictions, tables.PREDICTIONS, progress(rows, system, corpus.size("test")))

@@ -93,7 +93,7 @@ class WordSystem:
         return {"source": self.ids(source, extension)}
 
     def targets(self, example: Row, extension: Extension) -> Arrays:
-        """Whole sentences. One that is cut has no end token, or the model would learn to break off."""
+        """Whole sentences. One that is cut has no end token, lest the model learn to break off."""
         tokens: list[str] = []
         limit = self.settings.target_tokens
         for sentence in map(tokenize, example["summary"]):

@@ -26,6 +26,10 @@ class Spellings:
         return {form.lower(): form for form, _ in reversed(self._counts.most_common())}
 
 
+def _triples(tokens: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    return zip(tokens, tokens[1:], tokens[2:], strict=False)
+
+
 def recase(tokens: Iterable[str], source: Sequence[str], usual: Mapping[str, str]) -> list[str]:
     """As the source writes the word beside the same neighbour, else anywhere, else as is usual."""
     own = Spellings()
@@ -33,10 +37,13 @@ def recase(tokens: Iterable[str], source: Sequence[str], usual: Mapping[str, str
     spelt = own.usual()
     anywhere = {token.lower(): token for token in source}
     after = {(a.lower(), b.lower()): b for a, b in pairwise(source) if a not in _OPENERS}
+    ahead = {
+        (a.lower(), b.lower()): a for before, a, b in _triples(source) if before not in _OPENERS
+    }
     result = []
-    for before, token in pairwise(["", *tokens]):
-        form = after.get((before, token)) or spelt.get(token) or usual.get(token)
-        result.append(form or anywhere.get(token, token))
+    for before, token, following in _triples(["", *tokens, ""]):
+        form = after.get((before, token)) or ahead.get((token, following))
+        result.append(form or spelt.get(token) or usual.get(token) or anywhere.get(token, token))
     first = next((n for n, token in enumerate(result) if token[0].isalnum()), None)
     if first is not None and result[first].islower() and not " ".join(source).islower():
         result[first] = result[first][0].upper() + result[first][1:]

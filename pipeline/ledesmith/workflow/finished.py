@@ -6,10 +6,7 @@ from ledesmith.errors import UserError, suggest
 from ledesmith.nn.folder import has_card, read_card
 from ledesmith.report.files import DatasetFiles, Sweep, SystemFiles
 from ledesmith.systems.registry import SYSTEMS
-from ledesmith.textfiles import read_yaml
-from ledesmith.workflow.experiment import Experiment
-from ledesmith.workflow.launcher import snakefile
-from ledesmith.workflow.plan import Plan
+from ledesmith.workflow.plan import read_plan
 
 _TABLES = ("articles", "paragraphs", "examples", "topics", "templates")
 
@@ -37,17 +34,17 @@ def _in_folder(folder: Path) -> DatasetFiles:
 
 def files_of(dataset: str, config: Path | None) -> DatasetFiles:
     """The config says which tables a variant shares. Without it, the folder alone is read."""
-    folder, default = Path("results", dataset), Path("config.yaml")
-    path = config or (default if default.exists() else snakefile().with_name(default.name))
+    folder = Path("results", dataset)
     is_whole = (folder / "examples.parquet").exists() and not config
     try:
-        plan = Plan(Experiment(read_yaml(path), str(path)))
+        plan = read_plan(config)
         if dataset not in plan.datasets:
             known = {
                 *plan.datasets,
                 *(own.parent.name for own in folder.parent.glob("*/*.parquet")),
             }
-            raise UserError(f"{path}: has no dataset '{dataset}'; {suggest(dataset, known)}")
+            source = plan.experiment.source
+            raise UserError(f"{source}: has no dataset '{dataset}'; {suggest(dataset, known)}")
     except UserError:
         if not is_whole:
             raise

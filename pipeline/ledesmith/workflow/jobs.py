@@ -30,7 +30,7 @@ _OUTPUTS = {
     "decode_system": "predictions.parquet",
     "score_system": "scores.parquet",
 }
-# For each table that a system can need, the argument that it is passed as and the rule that makes it.
+# For each table that a system can need, the argument that it is passed as and its rule.
 _TABLES = {
     "topics": ("topics", "detect_topics"),
     "templates": ("templates", "retrieve_templates"),
@@ -71,7 +71,7 @@ class Jobs:
         self.datasets, self.variants = experiment.datasets, experiment.variants
         self.outside: dict[str, Inputs] = {name: inspect(d) for name, d in self.datasets.items()}
         self.has_java = find_java() is not None
-        self._hub_models: dict[str, str] = {}
+        self.hub_models: dict[str, str] = {}
         self._downloads: dict[str, dict[str, Any]] = {}
         self._vectors: dict[str, Job] = {}
         self.owner = cache(self._owner)
@@ -117,11 +117,11 @@ class Jobs:
             return _part(fingerprint([folder]), {argument: str(folder)})
         if name.startswith(("/", ".", "~")):
             raise UserError(f"{name}: no such model folder; correct the path")
-        self._hub_models[folder_name(name)] = name
+        self.hub_models[folder_name(name)] = name
         return Job("", 0, inputs={argument: f"work/models/{folder_name(name)}"})
 
     def fetch_model(self, model: str) -> Job:
-        return Job("hub.fetch_model", 1, {"name": self._hub_models[model]})
+        return Job("hub.fetch_model", 1, {"name": self.hub_models[model]})
 
     def download_dump(self, download: str) -> Job:
         return Job("wiki.download.download", 1, self._downloads[download])

@@ -14,6 +14,7 @@ from ledesmith.errors import UserError
 from ledesmith.textfiles import read_yaml
 from ledesmith.workflow.experiment import Experiment
 from ledesmith.workflow.jobs import Job, Jobs
+from ledesmith.workflow.launcher import snakefile
 from ledesmith.workflow.stages import STAGES
 
 WORKER = f"{shlex.quote(sys.executable)} -m ledesmith.workflow.worker"
@@ -146,14 +147,27 @@ class Plan(Jobs):
         return self.variants[wildcards["system"]].system.training is not None
 
 
+def memory(megabytes: int) -> Callable[[Wildcards, int], int]:
+    """A rule's `mem_mb`, which doubles with each retry."""
+    return lambda wildcards, attempt: megabytes << (attempt - 1)
+
+
+def read_plan(
+    path: Path | None = None, changes: dict[str, Any] | None = None, folder: Path | None = None
+) -> Plan:
+    """Without a path, from ./config.yaml or else the one in the workflow's `folder`."""
+    if path is None:
+        path = Path("config.yaml")
+        path = path if path.exists() else (folder or snakefile().parent) / path
+    raw = read_yaml(path)
+    return Plan(Experiment(merge(raw, changes) if isinstance(raw, dict) else raw, str(path)))
+
+
 def load(config: dict[str, Any], config_files: list[Path], workflow_folder: str) -> Plan:
     """Without --configfile, ./config.yaml or else the built-in one lies under any --config."""
     try:
         if config_files:
             return Plan(Experiment(config, ", ".join(map(str, config_files))))
-        path = Path("config.yaml")
-        path = path if path.exists() else Path(workflow_folder) / path
-        raw = read_yaml(path)
-        return Plan(Experiment(merge(raw, config) if isinstance(raw, dict) else raw, str(path)))
+        return read_plan(changes=config, folder=Path(workflow_folder))
     except UserError as error:
         sys.exit(f"error: {error}")

@@ -12,20 +12,24 @@ import os
 import platform
 import sys
 import typing
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from ledesmith.errors import UserError
-from ledesmith.files import fingerprint, remove, usable_cores, write_text
+from ledesmith.files import fingerprint, out_of_space, usable_cores
+from ledesmith.workflow.gpus import claimed
+from ledesmith.workflow.locks import only_writer
+from ledesmith.workflow.processes import ON_CPU, spread
+from ledesmith.workflow.scratch import ROOT, resumable
 
 log = logging.getLogger("ledesmith")
 
 CAUSE = "error: "  # opens the log's line that the workflow repeats on the console
+FINISHED = "the job finished"  # a log with neither is of a job that was killed
 
 
 def _log_to(path: Path) -> None:
@@ -46,15 +50,13 @@ def _log_to(path: Path) -> None:
     log.setLevel(logging.INFO)
 
 
-def _limit_resources(threads: int, gpus: int | None) -> None:
+def _limit_threads(threads: int) -> None:
     """Set before any numerical library is imported."""
     for name in ("OMP", "MKL", "OPENBLAS", "RAYON"):
         os.environ[f"{name}_NUM_THREADS"] = str(threads)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    if not gpus:
-        os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 def _keep_freed_memory() -> None:
@@ -66,53 +68,53 @@ def _keep_freed_memory() -> None:
         mallopt(mmap_threshold, 32 << 20)
 
 
-@contextmanager
-def _only_writer(path: Path) -> Iterator[None]:
-    """A job can outlive a killed Snakemake, and still be writing when the next run starts."""
-    lock = FileLock(path)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        log.warning("waiting for the same job of an earlier run to finish")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+def _function(job: dict[str, Any]) -> Callable[..., None]:
+    module, _, name = job["function"].rpartition(".")
+    return getattr(importlib.import_module(f"ledesmith.{module}"), name)
 
 
-@contextmanager
-def resumable(folder: Path, key: str) -> Iterator[Path]:
-    """A folder that keeps its contents only for another try at the same unfinished job."""
-    marker = folder / "unfinished.txt"
-    if not marker.exists() or marker.read_text(encoding="utf-8") != key:
-        remove(folder)
-        write_text(marker, key)
-    yield folder
-    marker.unlink()
-
-
-def _call(function: Callable[..., None], arguments: dict[str, Any], threads: int) -> None:
+def _call(job: dict[str, Any], more: dict[str, Any], threads: int, outputs: dict[str, Any]) -> None:
     """JSON values become the paths and settings that the function's annotations name."""
+    function, arguments = _function(job), job["settings"] | job["inputs"] | more | outputs
     hints = typing.get_type_hints(function)
     if "threads" in hints:
         arguments["threads"] = threads
     function(**{name: TypeAdapter(hints[name]).validate_python(v) for name, v in arguments.items()})
 
 
-def _run(text: str, outputs: dict[str, str], threads: int) -> None:
+def _processes(job: dict[str, Any], devices: list[str]) -> int:
+    if "train" not in job["function"].rpartition(".")[2]:
+        return 1
+    asked = os.environ.get(ON_CPU, "1")
+    if not asked.isdecimal() or not int(asked):
+        raise UserError(f"{ON_CPU} is '{asked}'; set it to a number of processes, or unset it")
+    return len(devices) or int(asked)
+
+
+def _run(text: str, outputs: dict[str, str], threads: int, gpus: int | None) -> None:
     job = json.loads(text)
     job["inputs"].pop("after", None)  # these are named in the settings
-    module, _, name = job["function"].rpartition(".")
-    function = getattr(importlib.import_module(f"ledesmith.{module}"), name)
-    arguments = job["settings"] | job["inputs"] | outputs
-    place = Path("work/jobs", *Path(next(iter(outputs.values()))).parts[1:])
-    with _only_writer(place.with_name(f"{place.name.removesuffix('.parquet')}.lock")):
-        if "scratch" not in function.__annotations__:
-            return _call(function, arguments, threads)
+    place = ROOT.joinpath(*Path(next(iter(outputs.values()))).parts[1:])
+    lock = place.with_name(f"{place.name.removesuffix('.parquet')}.lock")
+    with only_writer(lock), claimed(gpus) as devices:
+        processes = _processes(job, devices)
+        # More threads than cores would slow torch many times over.
+        threads = max(min(threads, usable_cores()) // processes, 1)
+        _limit_threads(threads)
+        if "scratch" not in _function(job).__annotations__:
+            return _call(job, {}, threads, outputs)
         key = text + fingerprint(map(Path, job["inputs"].values()))
-        with resumable(place, key) as scratch:
-            _call(function, arguments | {"scratch": scratch}, threads)
+        with resumable(place.with_name(place.name.removesuffix(".parquet")), key) as scratch:
+            call = partial(_call, job, {"scratch": scratch}, threads)
+            return call(outputs) if processes == 1 else spread(call, outputs, processes, scratch)
+
+
+def _fail(cause: str) -> int:
+    try:
+        print(f"{CAUSE}{cause}", flush=True)
+    except OSError:  # the log's disk is full
+        print(f"{CAUSE}{cause}", file=sys.stderr)
+    return 1
 
 
 def main() -> int:
@@ -124,22 +126,19 @@ def main() -> int:
     parser.add_argument("--gpus", type=int)
     options = parser.parse_intermixed_args()
     _log_to(options.log)
-    # More threads than cores would slow torch many times over.
-    threads = min(options.threads, usable_cores())
-    _limit_resources(threads, options.gpus)
     if options.gpus is not None:  # a job that runs a model
         _keep_freed_memory()
     try:
-        _run(options.job, dict(output.split("=", 1) for output in options.outputs), threads)
+        outputs = dict(output.split("=", 1) for output in options.outputs)
+        _run(options.job, outputs, options.threads, options.gpus)
     except KeyboardInterrupt:
         return 130
     except (UserError, OSError) as error:
-        print(f"{CAUSE}{error}")
-        return 1
+        return _fail(out_of_space(error, Path.cwd()) or str(error))
     except Exception as error:
         log.info("the job failed", exc_info=True)
-        print(f"{CAUSE}{error!r}; the traceback is in {options.log}")
-        return 1
+        return _fail(f"{error!r}; the traceback is in {options.log}")
+    print(FINISHED)
     return 0
 
 

@@ -1,0 +1,273 @@
+"""What every registered system must do. A new system is held to it by being registered."""
+
+import random
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+import torch
+
+from fixtures import JOBS, PLACES, THINGS, example, rows
+from ledesmith import tables
+from ledesmith.config.domain import load_domain
+from ledesmith.config.settings import Lda, Reranker, Retrieval
+from ledesmith.corpus.tags import tag_sources
+from ledesmith.nn.batches import collate
+from ledesmith.nn.generator import Generator
+from ledesmith.nn.trainer import Trainer
+from ledesmith.nn.vocabulary import END, PAD, START, UNKNOWN
+from ledesmith.retrieve.reranker import rerank_templates, train_reranker
+from ledesmith.retrieve.templates import build_index, retrieve_templates
+from ledesmith.systems import stages
+from ledesmith.systems.registry import SYSTEMS
+from ledesmith.systems.words import WordSystem
+from ledesmith.topics.lda import label_sentences
+
+SMALL = {
+    "width": 32, "embedding_width": 24, "attention_width": 16, "inner_width": 32, "dropout": 0,
+    "min_documents": 1, "source_tokens": 48, "block": 8, "ranker_epochs": 1, "tuning_examples": 0,
+    "epochs": 70, "patience": 70, "learning_rate": 0.02, "max_steps": None,
+    "max_tokens": 32, "min_tokens": 1, "no_repeat_ngram": 0, "max_overlap": 1.0,
+}  # fmt: skip
+PRETRAINED = {
+    "dropout": False,
+    "freeze_embeddings": False,
+    "learning_rate": 0.004,
+    "epochs": 150,
+    "patience": 150,
+    "source_tokens": 96,
+    "max_tokens": 48,
+}
+# Each registered system, and the switches that change what a network computes.
+CASES = {name: {} for name in SYSTEMS if name != "external"} | {
+    "bart": PRETRAINED,
+    "ledesmith": PRETRAINED | {"grounding": False, "checker": None},
+    "topic-extract": {"topics": "detector"},
+    "hibert": {"vocabulary_size": 400, "learning_rate": 0.005, "pretraining": {"in_domain": False}},
+    "seq2seq plain": {"copying": False, "layers": 2},
+    "tf-s2s plain": {"copying": False, "label_smoothing": 0.1, "rank_paragraphs": False},
+    "t-dmca source": {"predict_source": True, "pattern": "ML"},
+    "hiersumm graph": {"graph": True},
+    "biset dcn": {"fusion": "dcn"},
+    "biset self-attention": {"fusion": "self-attention"},
+}
+
+
+def entry(case):
+    return SYSTEMS[case.split()[0]]
+
+
+TRAINED = [case for case in CASES if entry(case).training]
+WORD_LEVEL = [
+    c for c in TRAINED if isinstance(getattr(entry(c).code().load, "__self__", None), type)
+]
+ALL = [pytest.param(c, marks=[pytest.mark.hub] * (c == "topic-extract")) for c in CASES]
+
+
+def story(number, split):
+    job, place, thing = JOBS[number], PLACES[number], THINGS[number]
+    summary = [f"A {job} leaves {place} for good.", f"Nobody finds that {thing} again."]
+    filler = ["It rains.", "The road is long and the night is cold."][: 1 + number % 2] * (
+        1 + number
+    )
+    paragraphs = [" ".join([*filler[:number], summary[0]]), " ".join([summary[1], *filler[:2]])]
+    return example(f"{split}{number}", paragraphs, summary, split, f"The {thing.title()}")
+
+
+def odd(name, paragraphs):
+    return example(name, paragraphs, ["A summary."], "test")
+
+
+LONG = [
+    " ".join(random.Random(n).choices(JOBS + THINGS, k=20)).capitalize() + "." for n in range(400)
+]
+STORIES = {split: [story(number, split) for number in range(4)] for split in tables.SPLITS}
+ODD = [odd("none", []), odd("empty", [""]), odd("word", ["Lantern"]), odd("long", LONG)]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The same four stories in each split, the odd sources, and every table made from them."""
+    own = tmp_path_factory.mktemp("contract")
+    examples = [*STORIES["train"], *STORIES["valid"], *STORIES["test"], *ODD]
+    paths = {"examples": own / "examples"}
+    tables.write(own / "examples", tables.EXAMPLES, examples)
+    topics = (
+        {"id": row["id"], "position": n, "topic": ("plot", "cast")[n % 2], "confidence": 1.0}
+        for row in examples
+        for n in range(len(row["paragraphs"]))
+    )
+    tables.write(own / "topics", tables.TOPICS, topics, order=["facts", "plot", "cast"])
+    build_index(**paths, engine="bm25s", fallback=False, k1=1, b=1, index=own / "index")
+    retrieve_templates(
+        **paths, index=own / "index", settings=Retrieval(), threads=1, templates=own / "templates"
+    )
+    tag_sources(**paths, tagger=None, tags=own / "tags")
+    label_sentences(**paths, settings=Lda(topic_counts=[2]), tagger=None, lda=own / "lda")
+    paths |= {"templates": own / "templates", "reranker": own / "reranker"}
+    train_reranker(**paths, settings=Reranker(epochs=2, buckets=500), scratch=own / "scratch")
+    rerank_templates(**paths, reranked=own / "reranked")
+    return own
+
+
+def chosen(kind, case):
+    values = SMALL | CASES[case]
+    return kind(**{key: value for key, value in values.items() if key in kind.model_fields})
+
+
+def inputs(case, folder):
+    needs = {*entry(case).needs, *entry(case).needs_if}
+    files = {need.replace("reranked", "templates"): folder / need for need in needs - {"domain"}}
+    return {"examples": folder / "examples", "domain": load_domain("film"), **files}
+
+
+@pytest.fixture(scope="module")
+def trained(folder, backbone):
+    """A system as it is loaded from its folder, and its network as training left it."""
+
+    @cache
+    def train(case):
+        fitted, fit, model = [], Trainer.fit, folder / case
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Trainer, "fit", lambda self: fitted.append(fit(self)) or fitted[-1])
+            stages.train_system(
+                system=case.split()[0],
+                settings=chosen(entry(case).training, case).model_dump(),
+                scratch=folder / f"{case} scratch",
+                model=model,
+                models={"model": backbone},
+                **inputs(case, folder),
+            )
+        return stages.load(model), fitted[-1][0]
+
+    return train
+
+
+@pytest.fixture(scope="module")
+def predict(folder, trained):
+    def run(case, names):
+        examples = stages.Corpus(**inputs(case, folder)).read("test")
+        examples = [row for row in examples if row["id"] in names]
+        if not entry(case).upper_bound:
+            examples = [row | {"summary": []} for row in examples]
+        writer = trained(case)[0] if entry(case).training else entry(case).code()
+        return list(writer.predict(examples, chosen(entry(case).decoding, case)))
+
+    return run
+
+
+NAMES = [row["id"] for row in STORIES["test"]]
+
+
+@pytest.mark.parametrize("case", TRAINED)
+def test_memorises_a_few_examples(case, predict):
+    assert [row["summary"] for row in predict(case, NAMES)] == [
+        row["summary"] for row in STORIES["test"]
+    ]
+
+
+@pytest.mark.parametrize("case", ALL)
+def test_survives_odd_sources_and_writes_the_same_alone_as_in_a_batch(case, predict, tmp_path):
+    names = [*NAMES, *(row["id"] for row in ODD)]
+    together = predict(case, names)
+    assert [row["id"] for row in together] == names
+    assert together == [row for name in names for row in predict(case, [name])]
+    tables.write(tmp_path / "predictions", tables.PREDICTIONS, together)
+    for row in rows(tmp_path / "predictions"):
+        assert not any(
+            mark in text for text in row["summary"] for mark in ("<unk>", "<sep>", "<pad>")
+        )
+
+
+@pytest.mark.parametrize("case", TRAINED)
+def test_loading_restores_every_weight(case, trained):
+    loaded, fitted = trained(case)
+    network = loaded.backbone if hasattr(loaded, "backbone") else loaded.network
+    assert not network.training
+    torch.testing.assert_close(network.state_dict(), fitted.state_dict(), rtol=0, atol=0)
+
+
+@pytest.fixture
+def generator(request, folder, trained):
+    """With fresh weights, whose every word is in doubt; a trained one could hide a leak."""
+    case = request.param
+    system = trained(case)[0]
+    assert isinstance(system, WordSystem)
+    corpus = stages.Corpus(**inputs(case, folder))
+    items = [
+        system.item(row)
+        for split in ("valid", "test")
+        for row in system.examples(corpus, split)
+        if split == "valid" or row["id"] in ("word", "long")
+    ]
+    if "topics" in items[0]:  # held-out summaries have no LDA labels
+        items = [item | {"topics": item["topics"][-1:]} for item in items]
+    torch.manual_seed(0)
+    return system.build().eval(), items
+
+
+each_generator = pytest.mark.parametrize("generator", WORD_LEVEL, indirect=True)
+
+
+@each_generator
+@torch.no_grad()
+def test_padding_changes_no_loss(generator):
+    network, items = generator
+    alone = torch.cat([network(collate([item])) for item in items])
+    torch.testing.assert_close(network(collate(items)), alone, rtol=1e-5, atol=1e-4)
+
+
+@each_generator
+@torch.no_grad()
+def test_no_decoder_sees_the_future(generator):
+    network, items = generator
+    batch = collate(items[:4])
+    memory, target = network.encode(batch), batch["target"]
+    before = network.word_log_probs(target, memory)
+    for place in range(1, target.shape[1] - 1):
+        changed = target.clone()
+        changed[:, place:] = 7
+        after = network.word_log_probs(changed, memory)
+        torch.testing.assert_close(after[:, :place], before[:, :place])
+        assert not torch.allclose(after[:, place:], before[:, place:])
+
+
+@each_generator
+@torch.no_grad()
+def test_a_word_at_a_time_equals_the_full_pass(generator):
+    """With two beams a row, which write different summaries."""
+    network, items = generator
+    if not network.copying:  # or the search would give <unk>'s share to a word of the source
+        network.bias[UNKNOWN] = -50
+    batch = collate(items[:4])
+    memory = network.encode(batch)
+    targets = torch.stack([batch["target"], batch["target"].roll(1, 0)], 1)
+    expected = torch.stack([network.word_log_probs(own, memory) for own in targets.unbind(1)], 1)
+    state = {name: torch.stack([value] * 2, 1) for name, value in network.start(memory).items()}
+    previous = torch.full((4, 2), START)
+    for word, wanted in zip(targets.unbind(-1), expected.unbind(-1), strict=True):
+        log_probs, state = Generator.step(network, previous, state, memory)
+        torch.testing.assert_close(log_probs.exp().sum(-1), torch.ones(4, 2))
+        found = log_probs.gather(-1, word[..., None])[..., 0]
+        torch.testing.assert_close(found[word != PAD], wanted[word != PAD], rtol=1e-4, atol=1e-4)
+        previous = word.masked_fill(word == END, START)
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("case", TRAINED)
+def test_trains_and_writes_on_the_gpu(case, trained, predict):
+    assert all(weight.is_cuda for weight in trained(case)[1].parameters())
+    assert [row["summary"] for row in predict(case, NAMES)] == [
+        row["summary"] for row in STORIES["test"]
+    ]
+
+
+def test_training_and_decoding_import_nothing_that_a_gpu_node_may_lack():
+    code = (
+        "import sys, ledesmith.retrieve.reranker, ledesmith.workflow.worker;"
+        "from ledesmith.systems.registry import SYSTEMS;"
+        "[system.code() for system in SYSTEMS.values() if system.training];"
+        "print(*{'snakemake', 'spacy', 'gensim', 'pyserini', 'jnius'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
