@@ -15,7 +15,9 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/ledesmith run --lint
 
 # Java is looked for each time, so installing conda or a JDK later is enough.
 install: $(READY)

@@ -3,7 +3,15 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 from ledesmith.workflow import hooks
-from ledesmith.workflow.plan import REPORT, SCORES, SUMMARY, WORKER, load, memory
+from ledesmith.workflow.plan import (
+    CONDA_ENV,
+    REPORT,
+    SCORES,
+    SUMMARY,
+    UNTRACKED_WORKER,
+    load,
+    memory,
+)
 
 plan = load(config, workflow.overwrite_configfiles, workflow.basedir)
 this_run = hooks.Run()

@@ -77,10 +77,14 @@ def index(folder: Path, engine: str) -> None:
     examples = folder / "examples.parquet"
     if engine != "pyserini":
         k1, b = SETTINGS.k1, SETTINGS.b
-        return build_index(examples=examples, engine=engine, fallback=False, k1=k1, b=b, index=folder / engine)
+        return build_index(
+            examples=examples, engine=engine, fallback=False, k1=k1, b=b, index=folder / engine
+        )
     indexer = anserini("index.SimpleIndexer")(str(folder / engine), False, 1)
     for chunk in tables.chunks(tables.read(examples), 1024):
-        indexer.addRawDocuments([json.dumps({"id": e["id"], "contents": e["paragraphs"][0]}) for e in chunk])
+        indexer.addRawDocuments(
+            [json.dumps({"id": e["id"], "contents": e["paragraphs"][0]}) for e in chunk]
+        )
     indexer.close(True)
 
 
@@ -90,7 +94,9 @@ def search(folder: Path, engine: str, threads: str, queries: str) -> None:
     run(examples[:256])
     start = time.perf_counter()
     found = run(examples[256:])
-    write_json(folder / "found.json", {"rate": len(found) / (time.perf_counter() - start), "hits": found})
+    write_json(
+        folder / "found.json", {"rate": len(found) / (time.perf_counter() - start), "hits": found}
+    )
 
 
 def main() -> None:
@@ -115,11 +121,14 @@ def main() -> None:
     shared = fmean(len(set(a[:10]) & set(b[:10])) / len(a[:10]) for a, b in pairs if a)
     print(f"Lucene and bm25s share {shared:.1%} of their top 10")
     rate = found["lucene"]["rate"] * 8 / cores * options.sources / GIGAWORD
-    print(f"Gigaword on 8 cores, if a search's time grows as the index: {GIGAWORD / rate / 3600:.1f} hours")
+    hours = GIGAWORD / rate / 3600
+    print(f"Gigaword on 8 cores, if a search's time grows as the index does: {hours:.1f} hours")
 
 
 def make(folder: Path, count: str, *corpora: str) -> None:
-    tables.write(folder / "examples.parquet", tables.EXAMPLES, sources(list(map(Path, corpora)), int(count)))
+    tables.write(
+        folder / "examples.parquet", tables.EXAMPLES, sources(list(map(Path, corpora)), int(count))
+    )
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ rule decode_system:
         "results/{dataset}/logs/decode/{system}.log",
     benchmark:
         "results/{dataset}/logs/decode/{system}.tsv"
+    conda:
+        CONDA_ENV
     threads: lambda wildcards: 8 if plan.is_trained(wildcards) else 1
     resources:
         mem_mb=memory(4000),
@@ -20,6 +22,7 @@ rule decode_system:
         gpu=lambda wildcards: int(plan.is_trained(wildcards)),
     params:
         job=plan.job("decode_system"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
         " predictions={output.predictions:q}"

@@ -13,6 +13,8 @@ rule detect_topics:
         "results/{dataset}/logs/detect.log",
     benchmark:
         "results/{dataset}/logs/detect.tsv"
+    conda:
+        CONDA_ENV
     threads: 8
     resources:
         mem_mb=memory(4000),
@@ -20,6 +22,7 @@ rule detect_topics:
         gpu=1,
     params:
         job=plan.job("detect_topics"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
         " topics={output.topics:q}"

@@ -13,6 +13,8 @@ rule train_detector:
         "results/{dataset}/logs/detector.log",
     benchmark:
         "results/{dataset}/logs/detector.tsv"
+    conda:
+        CONDA_ENV
     threads: 8
     resources:
         mem_mb=memory(8000),
@@ -20,6 +22,7 @@ rule train_detector:
         gpu=1,
     params:
         job=plan.job("train_detector"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
         " detector={output.detector:q}"

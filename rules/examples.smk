@@ -13,11 +13,14 @@ rule make_examples:
         "results/{dataset}/logs/examples.log",
     benchmark:
         "results/{dataset}/logs/examples.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(2000),
         runtime=480,
     params:
         job=plan.job("make_examples"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " examples={output.examples:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " examples={output.examples:q}"

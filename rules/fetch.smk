@@ -8,14 +8,17 @@ rule fetch_model:
         "results/logs/fetch/{model}.tsv"
     priority: 10  # a wrong name should fail before anything trains
     localrule: True
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=60,
     params:
         job=plan.job("fetch_model"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " folder={output.folder:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " folder={output.folder:q}"
 
 
 rule download_dump:
@@ -27,14 +30,17 @@ rule download_dump:
     benchmark:
         "results/logs/download/{download}.tsv"
     localrule: True
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=1440,
     params:
         job=plan.job("download_dump"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " dump={output.dump:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " dump={output.dump:q}"
 
 
 rule convert_vectors:
@@ -47,12 +53,14 @@ rule convert_vectors:
         "results/logs/vectors/{vectors}.tsv"
     priority: 10
     localrule: True
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(2000),
         runtime=240,
     params:
         job=plan.job("convert_vectors"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}"
-        " vectors={output.vectors:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " vectors={output.vectors:q}"

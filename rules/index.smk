@@ -13,11 +13,14 @@ rule build_index:
         "results/{dataset}/logs/index.log",
     benchmark:
         "results/{dataset}/logs/index.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(4000),
         runtime=240,
     params:
         job=plan.job("build_index"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " index={output.index:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " index={output.index:q}"

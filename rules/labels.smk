@@ -13,11 +13,15 @@ rule count_labels:
         "results/{dataset}/logs/labels.log",
     benchmark:
         "results/{dataset}/logs/labels.tsv"
+    conda:
+        CONDA_ENV
     threads: 2
     resources:
         mem_mb=memory(2000),
         runtime=240,
     params:
         job=plan.job("count_labels"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads}" " labels={output.labels:q}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads}"
+        " labels={output.labels:q}"

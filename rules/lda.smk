@@ -13,12 +13,14 @@ rule label_sentences:
         "results/{dataset}/logs/lda.log",
     benchmark:
         "results/{dataset}/logs/lda.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(8000),
         runtime=1440,
     params:
         job=plan.job("label_sentences"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}"
-        " lda={output.lda:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " lda={output.lda:q}"

@@ -13,11 +13,14 @@ rule label_paragraphs:
         "results/{dataset}/logs/paragraphs.log",
     benchmark:
         "results/{dataset}/logs/paragraphs.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=240,
     params:
         job=plan.job("label_paragraphs"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " paragraphs={output.paragraphs:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " paragraphs={output.paragraphs:q}"

@@ -14,14 +14,17 @@ rule parse_shard:
         "results/{dataset}/logs/parse/{shard}.log",
     benchmark:
         "results/{dataset}/logs/parse/{shard}.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=240,
     params:
         job=plan.job("parse_shard"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}"
+        "{params.worker} {params.job:q} --log {log:q}"
         " part={output.part:q} part_rejects={output.part_rejects:q}"
 
 
@@ -35,11 +38,14 @@ rule gather_articles:
         "results/{dataset}/logs/parse/gather.log",
     benchmark:
         "results/{dataset}/logs/parse/gather.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=240,
     params:
         job=plan.job("gather_articles"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " articles={output.articles:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " articles={output.articles:q}"

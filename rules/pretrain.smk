@@ -13,6 +13,8 @@ rule pretrain_system:
         "results/{dataset}/logs/pretrain/{system}-{run}.log",
     benchmark:
         "results/{dataset}/logs/pretrain/{system}-{run}.tsv"
+    conda:
+        CONDA_ENV
     threads: 8
     resources:
         mem_mb=memory(16000),
@@ -20,6 +22,7 @@ rule pretrain_system:
         gpu=1,
     params:
         job=plan.job("pretrain_system"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
         " model={output.model:q}"

@@ -17,13 +17,16 @@ rule write_report:
     benchmark:
         "results/logs/report.tsv"
     localrule: True
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(2000),
         runtime=60,
     params:
         job=plan.job("write_report"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}"
+        "{params.worker} {params.job:q} --log {log:q}"
         " report={output.report:q} summary={output.summary:q}"
         " markdown={output.markdown:q} latex={output.latex:q}"

@@ -13,6 +13,8 @@ rule train_reranker:
         "results/{dataset}/logs/rerank/train.log",
     benchmark:
         "results/{dataset}/logs/rerank/train.tsv"
+    conda:
+        CONDA_ENV
     threads: 8
     resources:
         mem_mb=memory(8000),
@@ -20,8 +22,9 @@ rule train_reranker:
         gpu=1,
     params:
         job=plan.job("train_reranker"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
         " reranker={output.reranker:q}"
 
 
@@ -35,6 +38,8 @@ rule rerank_templates:
         "results/{dataset}/logs/rerank/score.log",
     benchmark:
         "results/{dataset}/logs/rerank/score.tsv"
+    conda:
+        CONDA_ENV
     threads: 8
     resources:
         mem_mb=memory(4000),
@@ -42,6 +47,7 @@ rule rerank_templates:
         gpu=1,
     params:
         job=plan.job("rerank_templates"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
         " reranked={output.reranked:q}"

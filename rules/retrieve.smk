@@ -13,14 +13,17 @@ rule retrieve_shard:
         "results/{dataset}/logs/retrieve/{shard}.log",
     benchmark:
         "results/{dataset}/logs/retrieve/{shard}.tsv"
+    conda:
+        CONDA_ENV
     threads: 8
     resources:
         mem_mb=memory(4000),
         runtime=480,
     params:
         job=plan.job("retrieve_shard"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q} --threads {threads}"
+        "{params.worker} {params.job:q} --log {log:q} --threads {threads}"
         " templates={output.templates:q}"
 
 
@@ -34,12 +37,14 @@ rule retrieve_templates:
         "results/{dataset}/logs/retrieve/gather.log",
     benchmark:
         "results/{dataset}/logs/retrieve/gather.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=60,
     params:
         job=plan.job("retrieve_templates"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}"
-        " templates={output.templates:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " templates={output.templates:q}"

@@ -13,14 +13,17 @@ rule score_system:
         "results/{dataset}/logs/score/{system}.log",
     benchmark:
         "results/{dataset}/logs/score/{system}.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(4000),
         runtime=240,
     params:
         job=plan.job("score_system"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " scores={output.scores:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " scores={output.scores:q}"
 
 
 rule gather_scores:
@@ -34,11 +37,14 @@ rule gather_scores:
     benchmark:
         "results/logs/scores.tsv"
     localrule: True
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(1000),
         runtime=10,
     params:
         job=plan.job("gather_scores"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}" " table={output.table:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " table={output.table:q}"

@@ -13,12 +13,14 @@ rule tag_sources:
         "results/{dataset}/logs/tag.log",
     benchmark:
         "results/{dataset}/logs/tag.tsv"
+    conda:
+        CONDA_ENV
     threads: 1
     resources:
         mem_mb=memory(4000),
         runtime=1440,
     params:
         job=plan.job("tag_sources"),
+        worker=UNTRACKED_WORKER,
     shell:
-        "{WORKER} {params.job:q} --log {log:q}"
-        " tags={output.tags:q}"
+        "{params.worker} {params.job:q} --log {log:q}" " tags={output.tags:q}"

@@ -21,6 +21,7 @@ from ledesmith.retrieve.reranker import rerank_templates, train_reranker
 from ledesmith.retrieve.templates import build_index, retrieve_templates
 from ledesmith.systems import stages
 from ledesmith.systems.registry import SYSTEMS
+from ledesmith.systems.settings import StructuredDecoding
 from ledesmith.systems.words import WordSystem
 from ledesmith.topics.lda import label_sentences
 
@@ -271,3 +272,17 @@ def test_training_and_decoding_import_nothing_that_a_gpu_node_may_lack():
         "print(*{'snakemake', 'spacy', 'gensim', 'pyserini', 'jnius'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
+@each_generator
+def test_runs_in_mixed_precision(generator):
+    """As on a GPU, where a tensor of the wrong type is an error."""
+    network, items = generator
+    batch, decoding = collate(items[:2]), StructuredDecoding(max_tokens=4)
+    expected = network(batch)
+    # oneDNN's LSTM has no bf16 on most processors.
+    with torch.backends.mkldnn.flags(enabled=False), torch.autocast("cpu", torch.bfloat16):
+        losses = network(batch)
+        assert all(network.write(batch, decoding))
+    losses.sum().backward()
+    torch.testing.assert_close(losses, expected, rtol=0.05, atol=0)

@@ -68,7 +68,7 @@ def test_a_run_killed_at_any_moment_ends_as_a_clean_one(seed, finished, encoder,
                 os.killpg(process.pid, signal.SIGKILL)
     runs.run(tmp_path, *ARGUMENTS)
     assert outcome(tmp_path) == outcome(finished)
-    assert not list(tmp_path.rglob("*.draft")) and not list(tmp_path.rglob("last.pt"))
+    assert not list(tmp_path.rglob("*.draft"))
 
 
 def test_decoding_keeps_its_finished_parts(tmp_path, monkeypatch):

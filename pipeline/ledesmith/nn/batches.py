@@ -32,7 +32,7 @@ def stack(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
     for index, array in enumerate(arrays):
-        stacked[(index, *map(slice, array.shape))] = array
+        stacked[index, ...][tuple(map(slice, array.shape))] = array
     return stacked
 
 

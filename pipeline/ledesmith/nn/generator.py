@@ -97,8 +97,9 @@ class Generator(nn.Module):
             assert attention is not None
             context = attention.to(memory["states"].dtype) @ memory["states"]
             copied = (attention * (target[..., None] == memory["words"][:, None])).sum(-1)
-            parts = (tensor[real] for tensor in (features, context, inputs, copied, target))
-            log_probs = self.output.log_likelihood(*parts, smoothing=smoothing)  # type: ignore[misc]
+            log_probs = self.output.log_likelihood(
+                features[real], context[real], inputs[real], copied[real], target[real], smoothing
+            )
         else:
             known = target.masked_fill(target >= len(self.bias), UNKNOWN)
             log_probs = -nn.functional.cross_entropy(

@@ -56,7 +56,7 @@ def _overlaps(
     own: list[NDArray[np.uint32]], owners: Numbers, theirs: pa.Array
 ) -> NDArray[np.float64]:
     """The Jaccard index of each set in `theirs` with the set in `own` that `owners` names."""
-    sizes = np.diff(np.frombuffer(theirs.buffers()[1], np.int64, len(theirs) + 1)) // 4
+    sizes: Numbers = np.diff(np.frombuffer(theirs.buffers()[1], np.int64, len(theirs) + 1)) // 4
     terms = np.frombuffer(theirs.buffers()[2] or b"", np.uint32, sizes.sum())
     own_sizes = np.array(list(map(len, own)))
     # A term joined to its example's number is one key, and `own`'s keys are in order.

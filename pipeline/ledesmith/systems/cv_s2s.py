@@ -73,6 +73,7 @@ class ConvolutionalNetwork(Generator):
         states = words = words + self.target_positions(positions)
         real, pasts = memory["words"] != PAD, []
         for n, (block, query) in enumerate(zip(self.decoder, self.queries, strict=True)):
+            assert isinstance(block, GatedConvolution)
             own, past = block.causal(self.dropout(states), state["past"][:, n], positions)
             own = own if plan is None else (own + plan) * HALF
             context, attention = attend(

@@ -7,6 +7,8 @@ M  memory-compressed attention: keys and values pass a convolution whose kernel 
 The source's keys and values are worked out once and shared by a beam; the summary's are its state.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -126,7 +128,7 @@ class DmcaNetwork(Generator):
         super().__init__(settings, size)
         self.widen = nn.Linear(settings.embedding_width, settings.width)
         kinds = {"L": Local, "M": Compressed}
-        self.layers = nn.ModuleList(kinds[letter](settings) for letter in settings.pattern)
+        self.layers: Any = nn.ModuleList(kinds[letter](settings) for letter in settings.pattern)
         self.norm = nn.LayerNorm(settings.width)
         self.next_word = (
             nn.Linear(settings.width, settings.embedding_width) if settings.predict_source else None

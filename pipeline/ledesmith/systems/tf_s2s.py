@@ -1,5 +1,7 @@
 """WikiCatSum's TF-S2S: the Transformer encoder-decoder (Vaswani et al. 2017)."""
 
+from typing import Any
+
 from torch import Tensor, nn
 
 from ledesmith.nn.batches import Batch
@@ -18,7 +20,7 @@ class TransformerNetwork(Generator):
         super().__init__(settings, size)
         self.widen = nn.Linear(settings.embedding_width, settings.width)
         self.encoder = Encoder(settings.encoder_layers, *settings.layer)
-        self.decoder = nn.ModuleList(
+        self.decoder: Any = nn.ModuleList(
             DecoderLayer(*settings.layer) for _ in range(settings.decoder_layers)
         )
         self.norm = nn.LayerNorm(settings.width)

@@ -38,7 +38,8 @@ def devices() -> list[str]:
 
 def _take(stack: ExitStack, names: list[str], count: int) -> list[str]:
     # Two allotments on one node may both number their devices from 0.
-    machine, taken = f"{platform.node()}-{os.environ.get('SLURM_JOB_ID', '')}", []
+    machine = f"{platform.node()}-{os.environ.get('SLURM_JOB_ID', '')}"
+    taken: list[str] = []
     for name in names:
         if len(taken) < count:
             with suppress(Timeout):

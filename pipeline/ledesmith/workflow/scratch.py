@@ -14,7 +14,7 @@ _UNFINISHED, _FINISHED = "unfinished.txt", "finished.txt"
 def resumable(folder: Path, key: str) -> Iterator[Path]:
     """A folder that keeps its contents only for another try at the same job.
 
-    They outlast the job until its run ends: if Snakemake was killed, it will ask for the job again.
+    A finished job can be resumed until its run ends: a killed Snakemake will ask for it again.
     """
     marker = folder / _UNFINISHED
     if (folder / _FINISHED).exists():
@@ -28,8 +28,7 @@ def resumable(folder: Path, key: str) -> Iterator[Path]:
 
 
 def clear_finished(since: float = 0, root: Path = ROOT) -> None:
-    """`since` leaves alone what an earlier run's jobs finished."""
+    """From now on these jobs start afresh. `since` spares those that an earlier run left."""
     for marker in list(root.rglob(_FINISHED)):
         if marker.stat().st_ctime >= since:
             marker.unlink()
-            remove(marker.parent)
