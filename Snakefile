@@ -4,7 +4,6 @@ min_version("9.27")
 
 from ledesmith.workflow import hooks
 from ledesmith.workflow.plan import (
-    CONDA_ENV,
     REPORT,
     SCORES,
     SUMMARY,

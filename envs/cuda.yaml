@@ -1,5 +1,5 @@
 # conda env create -f envs/cuda.yaml
-# pyproject.toml names the Python packages; conda adds what pip cannot.
+# pyproject.toml names the Python packages; conda adds what pip cannot. On Linux, pip's torch has CUDA.
 name: ledesmith-cuda
 channels:
   - conda-forge
@@ -8,7 +8,6 @@ dependencies:
   - python=3.11
   - openjdk=21
   - lbzip2
-  - pytorch-gpu>=2.9
   - pip
   - pip:
       - -e ..

@@ -14,7 +14,7 @@ rule decode_system:
     benchmark:
         "results/{dataset}/logs/decode/{system}.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: lambda wildcards: 8 if plan.is_trained(wildcards) else 1
     resources:
         mem_mb=memory(4000),

@@ -14,7 +14,7 @@ rule detect_topics:
     benchmark:
         "results/{dataset}/logs/detect.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(4000),

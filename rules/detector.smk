@@ -14,7 +14,7 @@ rule train_detector:
     benchmark:
         "results/{dataset}/logs/detector.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(8000),

@@ -14,7 +14,7 @@ rule make_examples:
     benchmark:
         "results/{dataset}/logs/examples.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(2000),

@@ -9,7 +9,7 @@ rule fetch_model:
     priority: 10  # a wrong name should fail before anything trains
     localrule: True
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),
@@ -31,7 +31,7 @@ rule download_dump:
         "results/logs/download/{download}.tsv"
     localrule: True
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),
@@ -54,7 +54,7 @@ rule convert_vectors:
     priority: 10
     localrule: True
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(2000),

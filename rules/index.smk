@@ -14,7 +14,7 @@ rule build_index:
     benchmark:
         "results/{dataset}/logs/index.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(4000),

@@ -14,7 +14,7 @@ rule count_labels:
     benchmark:
         "results/{dataset}/logs/labels.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 2
     resources:
         mem_mb=memory(2000),

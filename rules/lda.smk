@@ -14,7 +14,7 @@ rule label_sentences:
     benchmark:
         "results/{dataset}/logs/lda.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(8000),

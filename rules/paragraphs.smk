@@ -14,7 +14,7 @@ rule label_paragraphs:
     benchmark:
         "results/{dataset}/logs/paragraphs.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),

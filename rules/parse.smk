@@ -15,7 +15,7 @@ rule parse_shard:
     benchmark:
         "results/{dataset}/logs/parse/{shard}.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),
@@ -39,7 +39,7 @@ rule gather_articles:
     benchmark:
         "results/{dataset}/logs/parse/gather.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),

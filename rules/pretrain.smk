@@ -14,7 +14,7 @@ rule pretrain_system:
     benchmark:
         "results/{dataset}/logs/pretrain/{system}-{run}.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(16000),

@@ -18,7 +18,7 @@ rule write_report:
         "results/logs/report.tsv"
     localrule: True
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(2000),

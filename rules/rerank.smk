@@ -14,7 +14,7 @@ rule train_reranker:
     benchmark:
         "results/{dataset}/logs/rerank/train.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(8000),
@@ -39,7 +39,7 @@ rule rerank_templates:
     benchmark:
         "results/{dataset}/logs/rerank/score.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(4000),

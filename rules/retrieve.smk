@@ -14,7 +14,7 @@ rule retrieve_shard:
     benchmark:
         "results/{dataset}/logs/retrieve/{shard}.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(4000),
@@ -38,7 +38,7 @@ rule retrieve_templates:
     benchmark:
         "results/{dataset}/logs/retrieve/gather.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),

@@ -14,7 +14,7 @@ rule score_system:
     benchmark:
         "results/{dataset}/logs/score/{system}.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(4000),
@@ -38,7 +38,7 @@ rule gather_scores:
         "results/logs/scores.tsv"
     localrule: True
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(1000),

@@ -14,7 +14,7 @@ rule tag_sources:
     benchmark:
         "results/{dataset}/logs/tag.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 1
     resources:
         mem_mb=memory(4000),

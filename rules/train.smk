@@ -14,7 +14,7 @@ rule train_system:
     benchmark:
         "results/{dataset}/logs/train/{system}.tsv"
     conda:
-        CONDA_ENV
+        "tools.yaml"
     threads: 8
     resources:
         mem_mb=memory(16000),

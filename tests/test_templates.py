@@ -160,12 +160,13 @@ def test_the_length_penalty_is_wus():
 
 
 def test_re3sum_joins_the_states_and_adds_the_two_losses():
-    network = Re3SumNetwork(Re3SumModel(**TINY), 9).eval()
+    network = Re3SumNetwork(Re3SumModel(**TINY, search_score=False), 9).eval()
     texts = {"source": [5, 6, END], "template": [7, END], "target": [6, END]}
     batch = {name: torch.tensor([ids]) for name, ids in texts.items()}
     batch |= {
         "candidates": torch.tensor([[[7, END, 0], [8, 5, END]]]),
         "saliences": torch.tensor([[0.5, 0.1]]),
+        "search": torch.zeros(1, 2, 2),
     }
 
     def read(ids):

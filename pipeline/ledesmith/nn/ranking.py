@@ -1,9 +1,19 @@
 """Teaching a network to score candidates."""
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ledesmith.nn.vocabulary import PAD
+from ledesmith.tables import Row
+
+
+def search_scores(hits: list[Row]) -> NDArray[np.float32]:
+    """Each hit's score over the mean of its search, and one over its rank."""
+    scores = np.array([hit.get("score", 1) for hit in hits], np.float32)
+    relative = scores * len(scores) / max(scores.sum(), 1e-6) - 1
+    return np.stack([relative, 1 / np.arange(1, len(hits) + 1, dtype=np.float32)], 1)
 
 
 def sample(candidates: Tensor, count: int, at_random: bool, *alongside: Tensor) -> list[Tensor]:

@@ -28,7 +28,7 @@ from ledesmith.nn.batches import Arrays, Batch, collate, in_sorted_batches, stac
 from ledesmith.nn.convolution import GatedConvolution
 from ledesmith.nn.device import pick_device
 from ledesmith.nn.folder import WEIGHTS, read_card, write_card
-from ledesmith.nn.ranking import salience_loss, sample
+from ledesmith.nn.ranking import salience_loss, sample, search_scores
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import PAD
@@ -99,13 +99,6 @@ def _ids(text: str, limit: int, buckets: int) -> NDArray[np.int32]:
     return np.array([1 + own % (buckets - 1) for own in hashes], np.int32)
 
 
-def _search_scores(hits: list[Row]) -> NDArray[np.float32]:
-    """Each hit's score over the mean of its search, and one over its rank."""
-    scores = np.array([hit["score"] for hit in hits], np.float32)
-    relative = scores * len(scores) / max(scores.sum(), 1e-6) - 1
-    return np.stack([relative, 1 / np.arange(1, len(hits) + 1, dtype=np.float32)], 1)
-
-
 def arrays(example: Row, settings: Reranker) -> Arrays:
     source = " ".join(example["paragraphs"])[: _CHARACTERS_A_WORD * settings.source_tokens]
     rows = [
@@ -114,7 +107,7 @@ def arrays(example: Row, settings: Reranker) -> Arrays:
     return {
         "source": _ids.__wrapped__(source, settings.source_tokens, settings.buckets),
         "candidates": stack(rows or [np.zeros(1, np.int32)]),
-        "search": _search_scores(example["templates"]),
+        "search": search_scores(example["templates"]),
     }
 
 

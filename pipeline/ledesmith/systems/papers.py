@@ -49,7 +49,7 @@ _LSTMS = _GIGAWORD | {"layers": 2, "width": 500, "embedding_width": 500, "dropou
 
 LUONG = _LSTMS | _SGD | {"learning_rate": 1.0}
 OPEN_NMT = LUONG | {"length_offset": 5}
-RE3SUM = OPEN_NMT | {"sampled": 30}
+RE3SUM = OPEN_NMT | {"sampled": 30, "search_score": False, "train_template": "max"}
 BISET = _LSTMS | {
     "source_tokens": 50,
     "learning_rate": 1e-3,

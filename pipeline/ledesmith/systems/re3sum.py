@@ -3,19 +3,21 @@
 s(r, x) = σ(h_r W_s h_x + b_s)                       saliency, trained towards s* by J_R
 H_c = [h^x_1 … h^x_n; h^r_1 … h^r_m]                 what the decoder attends to
 J = J_G + J_R
+
+With `search_score`, a linear function of the template's BM25 score is added inside the σ.
 """
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from ledesmith.metrics.salience import saliences
 from ledesmith.nn.batches import Arrays, Batch, collate, stack, to_device
 from ledesmith.nn.blocks import Bilinear
 from ledesmith.nn.generator import Memory
-from ledesmith.nn.ranking import salience_loss, sample
+from ledesmith.nn.ranking import salience_loss, sample, search_scores
 from ledesmith.nn.vocabulary import PAD
 from ledesmith.systems.choice import with_choices
 from ledesmith.systems.rewriter import Rewriter
@@ -30,6 +32,7 @@ class Re3SumNetwork(Seq2SeqNetwork):
         super().__init__(settings, size)
         self.sampled = settings.sampled
         self.saliency = Bilinear(settings.width)
+        self.search_weights = nn.Linear(2, 1) if settings.search_score else None
 
     def encode(self, batch: Batch) -> Memory:
         source, final = self.read_text(batch["source"])
@@ -37,20 +40,21 @@ class Re3SumNetwork(Seq2SeqNetwork):
         words = torch.cat([batch["source"], batch["template"]], 1)
         return self.remember(words, torch.cat([source, template], 1), final)
 
-    def saliency_logits(self, candidates: Tensor, source: Tensor) -> Tensor:
+    def saliency_logits(self, candidates: Tensor, search: Tensor, source: Tensor) -> Tensor:
         """For candidates [rows, candidates, tokens], and h_x [rows, width]."""
         real = candidates[..., 0] != PAD
         vectors = source.new_zeros(*real.shape, source.shape[-1])
         if real.any():
             vectors = vectors.index_put((real,), self.read_text(candidates[real])[1])
-        return self.saliency(vectors, source[:, None])
+        logits = self.saliency(vectors, source[:, None])
+        return logits + self.search_weights(search)[..., 0] if self.search_weights else logits
 
     def forward(self, batch: Batch) -> Tensor:
         memory = self.encode(batch)
-        candidates, targets = sample(
-            batch["candidates"], self.sampled, self.training, batch["saliences"]
+        candidates, targets, search = sample(
+            batch["candidates"], self.sampled, self.training, batch["saliences"], batch["search"]
         )
-        logits = self.saliency_logits(candidates, memory["final"])
+        logits = self.saliency_logits(candidates, search, memory["final"])
         rerank = salience_loss(logits, targets, candidates[..., 0] != PAD)
         return rerank - self.word_log_probs(batch["target"], memory).sum(1)
 
@@ -61,7 +65,7 @@ class Re3Sum(Rewriter):
 
     def _candidates(self, hits: list[Row]) -> Arrays:
         rows = [self.template_ids(hit["text"], {}) for hit in hits]
-        return {"candidates": stack(rows or [np.zeros(1, np.int32)])}
+        return {"candidates": stack(rows or [np.zeros(1, np.int32)]), "search": search_scores(hits)}
 
     def examples(self, corpus: Corpus, split: str) -> Iterable[Row]:
         return with_choices(corpus.read(split), self.settings.train_template)
@@ -85,7 +89,11 @@ class Re3Sum(Rewriter):
             ]
             batch = to_device(collate(items), self.network.embedding.weight.device)
             _, source = self.network.read_text(batch["source"])
-            scores = self.network.saliency_logits(batch["candidates"], source).sigmoid().tolist()
+            scores = (
+                self.network.saliency_logits(batch["candidates"], batch["search"], source)
+                .sigmoid()
+                .tolist()
+            )
             for example, own, row in zip(chunk, hits, scores, strict=True):
                 templates = [hit | {"salience": s} for hit, s in zip(own, row, strict=False)]
                 yield example | {"templates": templates}

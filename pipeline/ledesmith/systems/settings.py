@@ -144,7 +144,9 @@ class TemplateModel(Seq2SeqModel):
 
 class Re3SumModel(TemplateModel):
     sampled: PositiveInt = 4
-    train_template: Literal["max", "first"] = "max"
+    search_score: bool = True
+    # A small model that is trained on the best template trusts whichever it is given.
+    train_template: Literal["first", "max"] = "first"
 
 
 class BisetModel(TemplateModel):

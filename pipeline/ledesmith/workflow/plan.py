@@ -1,7 +1,6 @@
 """The object that the Snakefile and its rules call."""
 
 import json
-import os
 import re
 import shlex
 import sys
@@ -21,7 +20,6 @@ from ledesmith.workflow.stages import STAGES
 
 WORKER = f"{shlex.quote(sys.executable)} -m ledesmith.workflow.worker"
 UNTRACKED_WORKER = UserString(WORKER)  # no plain string, or another Python would rerun everything
-CONDA_ENV = os.environ.get("CONDA_DEFAULT_ENV", "ledesmith-cpu")  # activated under `--sdm conda`
 SCORES, REPORT, SUMMARY = "results/scores.csv", "results/report.html", "work/summary.txt"
 
 Wildcards = Mapping[str, str]
