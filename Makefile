@@ -32,7 +32,7 @@ $(READY): pyproject.toml
 	  $(BIN)/pip install -q '$(CPU_TORCH)' 2>/dev/null || \
 	  $(BIN)/pip install -q '$(CPU_TORCH)' --extra-index-url https://download.pytorch.org/whl/cpu; \
 	fi
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q -e '.[dev]' $(if $(LOCKED),-c requirements.lock)
 # The stock command reads `all` in `--resources gpu=1 all` as a resource; this one reorders it.
 	sed 's/^from snakemake.cli import main/from ledesmith.workflow.launcher import snakemake as main/' \
 	  $(BIN)/snakemake > $(BIN)/snakemake.new

@@ -27,14 +27,13 @@ from ledesmith.tables import Row
 from ledesmith.text.paragraphs import all_sentences
 
 SETTINGS = Retrieval()
-GIGAWORD = 3_800_000
+GIGAWORD, FEWER_TERMS = 3_800_000, 8
 
 
 def sources(corpora: list[Path], count: int) -> Iterator[Row]:
     texts = (text for path in corpora for row in tables.read(path) for text in all_sentences(row))
     real = [text for text in dict.fromkeys(texts) if 10 <= text.count(" ") + 1 <= 70]
     draw = random.Random(0)
-    print(f"{len(real):,} real sentences")
     made = []
     for _ in range(count - len(real)):
         one, other = (draw.choice(real).split() for _ in range(2))
@@ -44,8 +43,10 @@ def sources(corpora: list[Path], count: int) -> Iterator[Row]:
         yield {"id": str(number), "split": "train", "paragraphs": [text], "summary": [summary]}
 
 
-def ours(folder: Path, engine: str, threads: int) -> Callable[[list[Row]], list[list[str]]]:
-    retriever = Retriever(folder / engine, SETTINGS, threads)
+def ours(
+    folder: Path, engine: str, threads: int, terms: int
+) -> Callable[[list[Row]], list[list[str]]]:
+    retriever = Retriever(folder / engine, Retrieval(query_terms=terms), threads)
 
     def search(examples: list[Row]) -> list[list[str]]:
         found: dict[str, list[str]] = {example["id"]: [] for example in examples}
@@ -88,8 +89,8 @@ def index(folder: Path, engine: str) -> None:
     indexer.close(True)
 
 
-def search(folder: Path, engine: str, threads: str, queries: str) -> None:
-    run = plain(folder) if engine == "pyserini" else ours(folder, engine, int(threads))
+def search(folder: Path, engine: str, threads: str, terms: str, queries: str) -> None:
+    run = plain(folder) if engine == "pyserini" else ours(folder, engine, int(threads), int(terms))
     examples = list(islice(tables.read(folder / "examples.parquet"), int(queries) + 256))
     run(examples[:256])
     start = time.perf_counter()
@@ -108,21 +109,38 @@ def main() -> None:
     options = parser.parse_args()
     folder, part, cores = options.folder, [sys.executable, __file__], usable_cores()
     measure([*part, "make", folder, options.sources, *options.corpora])
-    rows: list[list[object]] = [["engine", "threads", "index, s", "MiB", "queries a second", "MiB"]]
+    usual = SETTINGS.query_terms
+    searches = {
+        "pyserini": [(1, usual)],
+        "lucene": [(1, usual), (cores, FEWER_TERMS), (cores, usual)],
+        "bm25s": [(1, usual)],
+    }
+    rows: list[list[object]] = [
+        [
+            "engine",
+            "threads",
+            "query_terms",
+            "index, s",
+            "MiB",
+            "queries a second",
+            "MiB",
+            "Gigaword, h",
+        ]
+    ]
     found = {}
-    for engine, counts in (("pyserini", [1]), ("lucene", [1, cores]), ("bm25s", [1])):
+    for engine, runs in searches.items():
         built = measure([*part, "index", folder, engine])
-        for threads in counts:
-            cost = measure([*part, "search", folder, engine, threads, options.queries])
+        for threads, terms in runs:
+            cost = measure([*part, "search", folder, engine, threads, terms, options.queries])
             found[engine] = own = read_json(folder / "found.json")
-            rows.append([engine, threads, *map(round, (*built, own["rate"], cost.peak_mib))])
+            # On 8 cores, if the time of a search grows as the index does.
+            hours = GIGAWORD**2 / options.sources / (own["rate"] * 8 / threads) / 3600
+            figures = map(round, (*built, own["rate"], cost.peak_mib))
+            rows.append([engine, threads, terms, *figures, round(hours, 1)])
     print_table(rows)
     pairs = zip(found["lucene"]["hits"], found["bm25s"]["hits"], strict=True)
     shared = fmean(len(set(a[:10]) & set(b[:10])) / len(a[:10]) for a, b in pairs if a)
     print(f"Lucene and bm25s share {shared:.1%} of their top 10")
-    rate = found["lucene"]["rate"] * 8 / cores * options.sources / GIGAWORD
-    hours = GIGAWORD / rate / 3600
-    print(f"Gigaword on 8 cores, if a search's time grows as the index does: {hours:.1f} hours")
 
 
 def make(folder: Path, count: str, *corpora: str) -> None:

@@ -96,7 +96,9 @@ def cluster():
         (folder / "key").chmod(0o600)
         patch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
         # The plugin drops that variable within a job, and srun would then look for another cluster.
-        (folder / "srun").write_text(f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {shutil.which("srun")} "$@"\n')
+        (folder / "srun").write_text(
+            f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {shutil.which("srun")} "$@"\n'
+        )
         (folder / "srun").chmod(0o755)
         patch.setenv("PATH", str(folder), prepend=os.pathsep)
 

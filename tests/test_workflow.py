@@ -236,3 +236,11 @@ def test_the_default_config_runs_on_the_real_sample(tmp_path):
     assert scores.new_ne["template-first"] > scores.new_ne["lead"] == 0
     leads = pd.read_parquet(tmp_path / "results/sample/articles.parquet").set_index("title").lead
     assert leads["Anarchism"].startswith("Anarchism is a political philosophy")
+
+
+def test_the_manuals_ways_to_open_a_table_work(finished, monkeypatch, capsys):
+    page = (Path(__file__).parents[1] / "docs/tables.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(finished)
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code.replace("/sample/", "/films/"), {})
+    assert "rouge1" in capsys.readouterr().out

@@ -49,7 +49,7 @@ def _hashes(terms: Iterable[str]) -> NDArray[np.uint32]:
 
 
 def _term_set(terms: list[str]) -> NDArray[np.uint32]:
-    return np.unique(_hashes(set(terms)))
+    return np.array(sorted({zlib.crc32(term.encode()) for term in terms}), dtype=np.uint32)
 
 
 def _overlaps(
