@@ -21,6 +21,7 @@ wildcard_constraints:
     system=plan.pattern(plan.variants),
     shard=r"\d+",
     run=r"\d+",
+    vectors="[^/]+",
 
 
 rule all:

@@ -124,7 +124,7 @@ def tiny_bert(folder, tagger=False):
     return folder
 
 
-def tiny_bart(folder):
+def tiny_bart(folder, **changes):
     """Random weights, and a byte-level tokenizer learnt from the made-up films."""
     import torch
     import transformers
@@ -137,6 +137,7 @@ def tiny_bart(folder):
         vocab_size=len(tokenizer),
         d_model=48,
         max_position_embeddings=256,
+        **changes,
         **{f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()},
         **{
             f"{key}_token_id": getattr(tokenizer, f"{key}_token_id")

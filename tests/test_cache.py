@@ -1,8 +1,10 @@
 """Which jobs a change reaches, for every stage and system."""
 
+import bz2
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -188,3 +190,39 @@ def test_the_extra_stages_run_in_the_workflow_once(tmp_path):
     (tmp_path / "glove.txt").write_text("miller 1 2 3 4 5 6 7 8\n")
     again = runs.jobs_in(runs.run(tmp_path, "--dry-run", "train"))
     assert again == {"convert_vectors", "train_system:biset", "train"}
+
+
+def test_a_variant_may_have_the_name_of_a_papers_system_or_of_a_later_stage(tmp_path):
+    (tmp_path / "out.txt").touch()
+    systems = {"hibert": {"base": "external", "path": "out.txt"}, "reranker": {"base": "lead"}}
+    config = {
+        "datasets": {"vectors": {"path": "dump.xml", "systems": list(systems)}},
+        "systems": systems,
+    }
+    plan = Plan(Experiment(config, "config.yaml"))
+    assert (plan.variants["hibert"].kind, plan.targets["train"], plan.targets["pretrain"]) == (
+        "external",
+        [],
+        [],
+    )
+    with pytest.raises(UserError, match="also Fast Rerank's folder"):
+        Experiment(
+            merge(config, {"datasets": {"vectors": {"systems": ["reranker", "biset"]}}}), "c"
+        )
+
+
+@pytest.mark.workflow
+@pytest.mark.parametrize("paper", ["twag", "cv-s2d", "re3sum", "biset", "hibert"])
+def test_each_papers_full_experiment_passes_a_dry_run(paper, tmp_path):
+    for name in (
+        "gigaword",
+        "cnndm",
+        *(f"wikicatsum/{own}" for own in ("animal", "company", "film")),
+    ):
+        (tmp_path / "corpora" / name).mkdir(parents=True)
+        for suffix in ("src", "tgt"):
+            (tmp_path / "corpora" / name / f"train.{suffix}").write_text("a ferry\n")
+    (tmp_path / "corpora/enwiki.xml.bz2").write_bytes(bz2.compress(film_dump(1)))
+    config = Path(__file__).parents[1] / "experiments/papers" / f"{paper}.yaml"
+    jobs = runs.jobs_in(runs.run(tmp_path, "--configfile", config, "--dry-run"))
+    assert sum(job.startswith("train_system") for job in jobs) >= 4 and "write_report" in jobs

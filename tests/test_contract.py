@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 import torch
 
-from fixtures import JOBS, PLACES, THINGS, example, rows
+from fixtures import JOBS, PLACES, THINGS, example, rows, tiny_bart
 from ledesmith import tables
 from ledesmith.config.domain import load_domain
 from ledesmith.config.settings import Lda, Reranker, Retrieval
@@ -34,9 +34,7 @@ SMALL = {
 PRETRAINED = {
     "dropout": False,
     "freeze_embeddings": False,
-    "learning_rate": 0.004,
-    "epochs": 150,
-    "patience": 150,
+    "learning_rate": 0.008,
     "source_tokens": 96,
     "max_tokens": 48,
 }
@@ -124,8 +122,10 @@ def inputs(case, folder):
 
 
 @pytest.fixture(scope="module")
-def trained(folder, backbone):
+def trained(folder):
     """A system as it is loaded from its folder, and its network as training left it."""
+
+    backbone = tiny_bart(folder / "backbone", init_std=0.15)  # the usual is slow to use its source
 
     @cache
     def train(case):

@@ -142,3 +142,8 @@ def test_the_engines_agree(tmp_path):
         for name in ("lucene", "bm25s")
     )
     assert sum(len(set(ids(ours[name])) & set(ids(theirs[name]))) for name in ours) >= 0.99 * 3000
+
+
+def test_a_corpus_where_nothing_is_found_or_no_summary_has_a_word(tmp_path, engine):
+    examples = [example("a", ["fox"], ["…"]), example("b", ["whale"], [""], "test")]
+    assert retrieve(tmp_path, engine, examples) == {"a": [], "b": []}

@@ -13,7 +13,9 @@ from ledesmith import tables
 from ledesmith.config.settings import Reranker
 from ledesmith.errors import UserError
 from ledesmith.metrics.salience import salience_matrix, saliences
+from ledesmith.nn.batches import collate
 from ledesmith.nn.ranking import salience_loss, sample
+from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, SPECIALS, UNKNOWN, Vocabulary
 from ledesmith.retrieve.reranker import FastRerank, rerank_templates, train_reranker
 from ledesmith.systems import choice
@@ -303,3 +305,38 @@ def test_alternatives_are_what_each_of_the_top_templates_gives_alone(system, set
     assert [own["template"] for own in first["alternatives"]] == [hit["text"] for hit in best]
     (copied,) = writer.predict([source | {"templates": hits}], TemplateDecoding(rewrite=False))
     assert copied["summary"] == [best[0]["text"]]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"t2a": False},
+        {"a2t": False},
+        {"fusion": "concatenation"},
+        {"fusion": "self-attention"},
+        {"fusion": "dcn"},
+        None,
+    ],
+)
+def test_a_rewriter_learns_what_only_its_template_can_tell(changes, tmp_path):
+    """One source has two summaries. None stands for Re3Sum."""
+    system, kind = (Re3Sum, Re3SumModel) if changes is None else (Biset, BisetModel)
+    settings = kind(
+        width=16, embedding_width=16, dropout=0, epochs=60, learning_rate=0.02, **changes or {}
+    )
+    writer = system(settings, Vocabulary([*SPECIALS, "ferry", "mill", "boats", "flour"]), {}, {})
+    examples = [
+        {
+            "id": text,
+            "paragraphs": ["ferry mill"],
+            "summary": [summary],
+            "templates": [{"text": text}],
+            "choices": [text],
+        }
+        for text, summary in (("boats", "ferry"), ("flour", "mill"))
+    ]
+    Trainer(
+        writer.network, Data(list(map(writer.item, examples)), [], collate, len), settings, tmp_path
+    ).fit()
+    assert [row["summary"] for row in writer.predict(examples)] == [["ferry"], ["mill"]]

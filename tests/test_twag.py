@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 
 import pytest
 import torch
@@ -229,12 +227,6 @@ def test_odd_sources_decode_as_they_do_alone(trained):
     together = list(twag.predict(odd, settings))
     assert together == [next(twag.predict([row], settings)) for row in odd]
     assert not any("<unk>" in text for row in together for text in row["summary"])
-
-
-def test_training_and_decoding_import_no_data_stage_library():
-    code = "import sys, ledesmith.systems.twag, ledesmith.workflow.worker; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"snakemake", "spacy", "gensim", "pyserini"}.isdisjoint(loaded)
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])

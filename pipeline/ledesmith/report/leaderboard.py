@@ -170,7 +170,6 @@ def _detector_accuracy(dataset: DatasetFiles) -> float | None:
 def ablations(datasets: Sequence[DatasetFiles], figures: dict[tuple[str, str], Row]) -> list[Table]:
     """A table for each swept dataset and system, with a row for each choice but the seed."""
     groups: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    bounds = set()
     for dataset in datasets:
         is_detector_swept = any(
             key.startswith(("detector", "labels")) for key in dataset.sweep.choice
@@ -183,8 +182,8 @@ def ablations(datasets: Sequence[DatasetFiles], figures: dict[tuple[str, str], R
                 }
                 label = ", ".join(f"{key}: {value}" for key, value in settings.items()) or "as set"
                 row = figures[dataset.name, system.name] | {"detector": accuracy}
+                label += " (upper bound)" * system.system.upper_bound
                 groups[dataset.sweep.root, system.sweep.root][label].append(row)
-                bounds |= {system.sweep.root} if system.system.upper_bound else set()
     tables = []
     for (dataset_name, system_name), choices in groups.items():
         every = [row for rows in choices.values() for row in rows]
@@ -198,7 +197,7 @@ def ablations(datasets: Sequence[DatasetFiles], figures: dict[tuple[str, str], R
             ]
             for label, own in choices.items()
         ]
-        title = f"{system_name}{' (upper bound)' * (system_name in bounds)} on {dataset_name}"
+        title = f"{system_name} on {dataset_name}"
         headings = ["Settings", "Seeds", *(columns[name] for name in shown)]
         tables.append(Table(title, headings, rows, note="Mean ± standard deviation over seeds."))
     return tables

@@ -25,7 +25,7 @@ def writing(folder: Path, names: Sequence[str]) -> Iterator[Callable[..., None]]
                 data.write(value)
                 ends.write(array("q", [data.tell()]))
 
-        add(*[b""] * len(names))  # the first row's start
+        add(*[bytes(8)] * len(names))  # where the first row starts: an empty file cannot be mapped
         yield add
 
 

@@ -158,5 +158,10 @@ def decode_system(
     fetched = {key: str(folder) for key, folder in corpus.models.items()}
     predict = partial(writer.predict, settings=validate(entry.decoding, settings | fetched, system))
     # A system that reads a file checks it against the whole split.
-    rows = _in_parts(predict, test, scratch) if scratch and not entry.files else predict(test)
-    tables.write(predictions, tables.PREDICTIONS, progress(rows, system, corpus.size("test")))
+    rows: Iterable[Row] = (
+        _in_parts(predict, test, scratch) if scratch and not entry.files else predict(test)
+    )
+    rows = progress(rows, system, corpus.size("test"))
+    tables.write(
+        predictions, tables.PREDICTIONS, rows, system=system, upper_bound=entry.upper_bound
+    )

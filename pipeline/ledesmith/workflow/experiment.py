@@ -22,9 +22,12 @@ _TAKEN = (
     "locks",
     "downloads",
     "jobs",
-    "reranker",
-    "vectors",
 )  # folders beside datasets and systems
+# A variant may take any other system's name, as outside predictions of `hibert` well might.
+_RESERVED = (
+    "lead title-lead lexrank oracle external template-first template-max topic-extract twag bart "
+    "ledesmith"
+).split()
 _ONLY_FOR = {
     "select": ("wikipedia", "wikicatsum"),
     "dump": ("wikicatsum",),
@@ -110,7 +113,7 @@ class Experiment:
         kind = lineage[0]
         if kind not in SYSTEMS:
             raise self._error(f"systems.{kind}", f"has no `base`; {suggest(kind, SYSTEMS)}")
-        if name in SYSTEMS and name != kind:
+        if name in _RESERVED and name != kind:
             raise self._error(f"systems.{name}.base", f"'{name}' is a system of its own; rename it")
         system = SYSTEMS[kind]
         groups = [group for group in (system.training, system.decoding) if group]
@@ -171,6 +174,8 @@ class Experiment:
             for own, sweep in self.system_sweeps.items()
             if listed in (own, sweep.root)
         ]
+        if "reranker" in systems and any("reranked" in self.variants[s].needs for s in systems):
+            raise self._error("systems.reranker", "is also Fast Rerank's folder; rename it")
         if dataset.scoring.baseline:
             self._require(f"{place}.scoring.baseline", dataset.scoring.baseline, systems)
         return dataset.model_copy(update={"systems": list(dict.fromkeys(systems))})

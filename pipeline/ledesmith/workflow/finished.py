@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ledesmith import tables
 from ledesmith.errors import UserError, suggest
 from ledesmith.nn.folder import has_card, read_card
 from ledesmith.report.files import DatasetFiles, Sweep, SystemFiles
@@ -15,7 +16,10 @@ def _in_folder(folder: Path) -> DatasetFiles:
     def system(own: Path) -> SystemFiles:
         stem = own.name.partition("+")[0]
         kind = read_card(own / "model")["system"] if has_card(own / "model") else stem
+        about = tables.notes(own / "predictions.parquet")
+        kind = about.get("system", kind)
         return SystemFiles(
+            upper_bound=about.get("upper_bound", False),
             name=own.name,
             kind=kind if kind in SYSTEMS else "external",
             predictions=own / "predictions.parquet",
