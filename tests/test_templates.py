@@ -14,6 +14,7 @@ from ledesmith.config.settings import Reranker
 from ledesmith.errors import UserError
 from ledesmith.metrics.salience import salience_matrix, saliences
 from ledesmith.nn.batches import collate
+from ledesmith.nn.blocks import Bilinear
 from ledesmith.nn.ranking import salience_loss, sample
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, SPECIALS, UNKNOWN, Vocabulary
@@ -182,7 +183,8 @@ def test_re3sum_joins_the_states_and_adds_the_two_losses():
     rerank = 0
     for ids, wanted in (([7, END], 0.5), ([8, 5, END], 0.1)):
         s = (
-            vector(ids) @ network.saliency.weight @ vector(texts["source"]) + network.saliency.bias
+            vector(ids) @ network.saliency.weight @ vector(texts["source"]) / 4
+            + network.saliency.bias
         ).sigmoid()
         rerank += (-wanted * s.log() - (1 - wanted) * (1 - s).log()) / 2
     close(network(batch)[0], rerank - network.word_log_probs(batch["target"], memory).sum())
@@ -209,7 +211,11 @@ def test_bisets_gates(t2a, a2t):
         if t2a:
             own, other = gates.from_source, gates.from_template
             gated = h_i / (1 + (-(own.weight @ h_i + other.weight @ h_t + other.bias)).exp())
-        d = (h_s @ gates.confidence.weight @ h_t + gates.confidence.bias).sigmoid() if a2t else 1
+        d = (
+            (h_s @ gates.confidence.weight @ h_t / 4 + gates.confidence.bias).sigmoid()
+            if a2t
+            else 1
+        )
         close(z_i, d * gated + (1 - d) * h_i)
 
 
@@ -323,7 +329,13 @@ def test_a_rewriter_learns_what_only_its_template_can_tell(changes, tmp_path):
     """One source has two summaries. None stands for Re3Sum."""
     system, kind = (Re3Sum, Re3SumModel) if changes is None else (Biset, BisetModel)
     settings = kind(
-        width=16, embedding_width=16, dropout=0, epochs=60, learning_rate=0.02, **changes or {}
+        width=32,
+        embedding_width=16,
+        dropout=0,
+        copying=False,
+        epochs=60,
+        learning_rate=0.02,
+        **changes or {},
     )
     writer = system(settings, Vocabulary([*SPECIALS, "ferry", "mill", "boats", "flour"]), {}, {})
     examples = [
@@ -340,3 +352,11 @@ def test_a_rewriter_learns_what_only_its_template_can_tell(changes, tmp_path):
         writer.network, Data(list(map(writer.item, examples)), [], collate, len), settings, tmp_path
     ).fit()
     assert [row["summary"] for row in writer.predict(examples)] == [["ferry"], ["mill"]]
+
+
+def test_a_step_of_adam_does_not_saturate_a_bilinear_gate():
+    layer, one, other = Bilinear(128), torch.randn(128).tanh(), torch.randn(128).tanh()
+    before = layer(one, other)
+    before.backward()
+    torch.optim.Adam(layer.parameters(), 5e-3).step()
+    assert 0 < before - layer(one, other) < 0.5  # without the scale it is about 25

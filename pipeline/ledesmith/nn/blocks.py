@@ -47,15 +47,19 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple
 
 
 class Bilinear(nn.Module):
-    """x W y + b, with x and y broadcast against each other."""
+    """x W y + b, with x and y broadcast against each other.
+
+    W is stored times its width. Adam moves all its entries at once, and would otherwise drive a
+    sigmoid of the result to 0 or 1 within a few steps, where it stops learning.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.randn(width, width) / width)
+        self.weight = nn.Parameter(torch.randn(width, width))
         self.bias = nn.Parameter(torch.zeros(()))
 
     def forward(self, one: Tensor, other: Tensor) -> Tensor:
-        return (one @ self.weight * other).sum(-1) + self.bias
+        return (one @ self.weight * other).mean(-1) + self.bias
 
 
 def _take(states: Tensor, positions: Tensor) -> Tensor:
