@@ -9,6 +9,7 @@ from ledesmith.errors import UserError
 from ledesmith.nn import trainer
 from ledesmith.nn.batches import bucketed_batches
 from ledesmith.nn.trainer import Data, Trainer, learning_rate
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.workflow.scratch import clear_finished, resumable
 
 
@@ -167,3 +168,16 @@ def test_checkpoints_are_kept_only_for_the_same_job_until_its_run_ends(tmp_path)
     assert not attempt("b", False)
     clear_finished(root=tmp_path)
     assert attempt("b", False)
+
+
+def test_an_rnn_whose_weights_share_one_buffer_is_saved_and_loaded(tmp_path):
+    """As cuDNN lays them out."""
+    one, other = nn.GRU(2, 2), nn.GRU(2, 2)
+    for rnn in (one, other):
+        nn.utils.vector_to_parameters(
+            nn.utils.parameters_to_vector(rnn.parameters()), rnn.parameters()
+        )
+    assert one.bias_hh_l0.storage_offset()
+    save_weights(one, tmp_path / "weights")
+    load_weights(other, tmp_path / "weights")
+    torch.testing.assert_close(other.state_dict(), one.state_dict())

@@ -16,7 +16,6 @@ from typing import Any, Generic, TypeVar
 import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
-from safetensors.torch import load_model, save_model
 from torch import nn
 
 from ledesmith.config.settings import Training
@@ -26,6 +25,7 @@ from ledesmith.nn.batches import Batch, bucketed_batches, sorted_batches, to_dev
 from ledesmith.nn.device import mixed_precision, pick_device
 from ledesmith.nn.optimizers import learning_rate, make_optimizer
 from ledesmith.nn.steps import Parts
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.progress import progress
 from ledesmith.tables import chunks
 
@@ -106,7 +106,7 @@ class Trainer(Generic[Item]):
                 self._end_epoch()
         self.accelerator.wait_for_everyone()
         model = self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
-        load_model(model, self.best)
+        load_weights(model, self.best)
         return model.eval(), self.progress.history
 
     @contextmanager
@@ -192,7 +192,7 @@ class Trainer(Generic[Item]):
         self.progress = _Progress(self.progress.step, history=[*self.progress.history, record])
         if self.progress.epochs_since_best == 0 and self.accelerator.is_main_process:
             with atomic(self.best) as draft:
-                save_model(self.accelerator.unwrap_model(self.model), str(draft))
+                save_weights(self.accelerator.unwrap_model(self.model), draft)
         self._save()
 
     def _save(self) -> None:

@@ -17,7 +17,6 @@ import numpy as np
 import Stemmer
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
 from ledesmith import tables
@@ -32,6 +31,7 @@ from ledesmith.nn.ranking import salience_loss, sample, search_scores
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import PAD
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.progress import progress
 from ledesmith.tables import Row
 from ledesmith.text.tokens import words
@@ -131,7 +131,7 @@ def train_reranker(
     network, history = Trainer(FastRerank(settings), data, settings, scratch).fit()
     with atomic(reranker) as draft:
         draft.mkdir()
-        save_model(network, str(draft / WEIGHTS))
+        save_weights(network, draft / WEIGHTS)
         write_card(draft, settings=settings.model_dump(), history=history)
 
 
@@ -158,7 +158,7 @@ def scored(network: FastRerank, examples: Iterable[Row]) -> Iterator[list[Row]]:
 
 def rerank_templates(*, examples: Path, templates: Path, reranker: Path, reranked: Path) -> None:
     network = FastRerank(Reranker(**read_card(reranker)["settings"]))
-    load_model(network, reranker / WEIGHTS)
+    load_weights(network, reranker / WEIGHTS)
     stream = progress(_examples(examples, templates), "rerank", tables.count_rows(examples))
     rows = (row for hits in scored(network.to(pick_device()).eval(), stream) for row in hits)
     tables.write(reranked, tables.RERANKED, rows, **tables.notes(templates))

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_model, save_model
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
 from ledesmith.errors import UserError
@@ -20,6 +19,7 @@ from ledesmith.nn.pretrained import load_pretrained, untrained
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, PAD, SPECIALS
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.systems.extracts import cited
 from ledesmith.systems.hibert_network import (
     DocumentEncoder,
@@ -86,7 +86,7 @@ class Reader:
 
     def save(self, folder: Path) -> None:
         self.tokenizer.save(str(folder / _TOKENIZER))
-        save_model(self.encoder, str(folder / WEIGHTS))
+        save_weights(self.encoder, folder / WEIGHTS)
         if isinstance(self.encoder.sentences, WarmEncoder):
             self.encoder.sentences.model.config.save_pretrained(folder)
 
@@ -94,7 +94,7 @@ class Reader:
     def load(cls, folder: Path, settings: HibertShape) -> "Reader":
         warm = untrained(folder) if settings.warm_start else None
         reader = cls.build(settings, Tokenizer.from_file(str(folder / _TOKENIZER)), warm)
-        load_model(reader.encoder, folder / WEIGHTS)
+        load_weights(reader.encoder, folder / WEIGHTS)
         return reader
 
     def windows(self, texts: list[str], labels: Iterable[int] = ()) -> Iterator[Arrays]:
@@ -126,11 +126,11 @@ def pretrain(corpus: Corpus, values: Row, checkpoints: Path, folder: Path) -> Ro
     size = reader.tokenizer.get_vocab_size() + len(SPECIALS)
     network = MaskedSentences(settings, reader.encoder, size)
     if corpus.pretrained:
-        load_model(network.writer, corpus.pretrained / _HEAD)
+        load_weights(network.writer, corpus.pretrained / _HEAD)
     data = _data(corpus, lambda example: reader.windows(_texts(example)), checkpoints)
     _, history = Trainer(network, data, settings, checkpoints).fit()
     reader.save(folder)
-    save_model(network.writer, str(folder / _HEAD))
+    save_weights(network.writer, folder / _HEAD)
     return {"trained_on": len(data.train), "history": history}
 
 
@@ -203,7 +203,7 @@ def train(corpus: Corpus, settings: HibertModel, checkpoints: Path, folder: Path
     hibert = Hibert(settings, reader, network)
     scores = hibert.tune(corpus.plain("valid"))
     reader.save(folder)
-    save_model(network.head, str(folder / _HEAD))
+    save_weights(network.head, folder / _HEAD)
     return {
         "trained_on": corpus.size("train"),
         "history": history,
@@ -216,5 +216,5 @@ def load(folder: Path, card: Row) -> Hibert:
     settings = HibertModel(**card["settings"])
     reader = Reader.load(folder, settings)
     network = Extractor(settings, reader.encoder)
-    load_model(network.head, folder / _HEAD)
+    load_weights(network.head, folder / _HEAD)
     return Hibert(settings, reader, network.to(pick_device()).eval(), card["sentences"])

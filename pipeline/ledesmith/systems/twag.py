@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from safetensors.torch import load_model, save_model
 from torch import Tensor
 
 from ledesmith.files import read_json, write_json
@@ -19,6 +18,7 @@ from ledesmith.nn.search import beam_search, sentence_counts
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, PAD, SEPARATOR, SPECIALS, START, UNKNOWN, Vocabulary
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.systems.extracts import without_repeats
 from ledesmith.systems.settings import TwagDecoding, TwagModel
 from ledesmith.systems.stages import Corpus
@@ -140,7 +140,7 @@ def train(corpus: Corpus, settings: TwagModel, checkpoints: Path, folder: Path) 
     )
     data = Data(train_items, valid_items, collate, Item.length)
     network, history = Trainer(twag.network, data, settings, checkpoints).fit()
-    save_model(network, str(folder / WEIGHTS))
+    save_weights(network, folder / WEIGHTS)
     write_json(folder / VOCABULARY, vocabulary.tokens)
     return {"topics": topics, "trained_on": len(train_items), "history": history}
 
@@ -148,6 +148,6 @@ def train(corpus: Corpus, settings: TwagModel, checkpoints: Path, folder: Path) 
 def load(folder: Path, card: dict[str, Any]) -> Twag:
     vocabulary = Vocabulary(read_json(folder / VOCABULARY))
     twag = _build(TwagModel(**card["settings"]), vocabulary, card["topics"])
-    load_model(twag.network, folder / WEIGHTS)
+    load_weights(twag.network, folder / WEIGHTS)
     twag.network.to(pick_device()).eval()
     return twag

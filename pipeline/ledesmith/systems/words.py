@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_model, save_model
 
 from ledesmith.files import read_json, write_json
 from ledesmith.nn.batches import Arrays, collate, in_sorted_batches, to_device
@@ -18,6 +17,7 @@ from ledesmith.nn.generator import Generator
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, SEPARATOR, SPECIALS, Vocabulary
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.systems.extracts import without_repeats
 from ledesmith.systems.registry import SYSTEMS
 from ledesmith.systems.settings import WordDecoding
@@ -173,7 +173,7 @@ class WordSystem:
         if corpus.vectors:
             system.network.embedding.start_from(corpus.vectors, vocabulary, texts())
         card = system.fit(corpus, checkpoints)
-        save_model(system.network, str(folder / WEIGHTS))
+        save_weights(system.network, folder / WEIGHTS)
         write_json(folder / VOCABULARY, vocabulary.tokens)
         write_json(folder / _SPELLINGS, spellings)
         return card | {"learnt": system.learnt}
@@ -185,6 +185,6 @@ class WordSystem:
         vocabulary = Vocabulary(read_json(folder / VOCABULARY))
         spellings = read_json(folder / _SPELLINGS)
         system = cls(training(**card["settings"]), vocabulary, spellings, card["learnt"])
-        load_model(system.network, folder / WEIGHTS)
+        load_weights(system.network, folder / WEIGHTS)
         system.network.to(pick_device()).eval()
         return system

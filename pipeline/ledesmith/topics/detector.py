@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
 from ledesmith import tables
@@ -20,6 +19,7 @@ from ledesmith.nn.batches import Batch, Ids
 from ledesmith.nn.device import pick_device
 from ledesmith.nn.folder import read_card, write_card
 from ledesmith.nn.trainer import Data, Trainer
+from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.sampling import sample
 from ledesmith.tables import Row
 from ledesmith.topics.encoder import Encoder
@@ -59,7 +59,7 @@ class TopicDetector(nn.Module):
     def save(self, folder: Path, **card: Any) -> None:
         with atomic(folder) as draft:
             self.encoder.save(draft)
-            save_model(self.head, str(draft / _HEAD))
+            save_weights(self.head, draft / _HEAD)
             write_card(
                 draft,
                 topics=self.topics,
@@ -73,7 +73,7 @@ class TopicDetector(nn.Module):
         card = read_card(folder)
         detector = cls(Encoder(folder, card["max_tokens"]), card["topics"])
         detector.by_similarity = card["by_similarity"]
-        load_model(detector.head, folder / _HEAD)
+        load_weights(detector.head, folder / _HEAD)
         return detector.to(pick_device()).eval()
 
 

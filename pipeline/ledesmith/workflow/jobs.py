@@ -1,35 +1,15 @@
-"""What each job reads and which settings it uses: the one place that decides what reruns."""
+"""What each job reads and which settings it uses, which decides what reruns."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from ledesmith.errors import UserError, suggest
 from ledesmith.files import fingerprint
-from ledesmith.retrieve.java import find_java
+from ledesmith.workflow.dataset_jobs import DatasetJobs, Job, part_of_job
 from ledesmith.workflow.experiment import Experiment
-from ledesmith.workflow.inputs import Inputs, folder_name, inspect, is_url
+from ledesmith.workflow.inputs import folder_name
 
-_OUTPUTS = {
-    "gather_articles": "articles.parquet",
-    "count_labels": "labels.parquet",
-    "label_paragraphs": "paragraphs.parquet",
-    "make_examples": "examples.parquet",
-    "train_detector": "detector",
-    "detect_topics": "topics.parquet",
-    "build_index": "index",
-    "retrieve_templates": "templates.parquet",
-    "train_reranker": "reranker",
-    "rerank_templates": "reranked.parquet",
-    "label_sentences": "lda.parquet",
-    "tag_sources": "tags.parquet",
-    "train_system": "model",
-    "decode_system": "predictions.parquet",
-    "score_system": "scores.parquet",
-}
 # For each table that a system can need, the argument that it is passed as and its rule.
 _TABLES = {
     "topics": ("topics", "detect_topics"),
@@ -40,259 +20,12 @@ _TABLES = {
 }
 
 
-@dataclass
-class Job:
-    """A call of one stage function; the rule adds the outputs.
-
-    `version` is raised whenever the same arguments would give another result, since Snakemake
-    does not notice a change to the package.
-    """
-
-    function: str
-    version: int
-    settings: dict[str, Any] = field(default_factory=dict)
-    inputs: dict[str, Any] = field(default_factory=dict)  # paths that other rules make
-    stamp: str = ""  # the fingerprint of outside files
-
-    def __or__(self, part: "Job") -> "Job":
-        settings, inputs = self.settings | part.settings, self.inputs | part.inputs
-        return Job(self.function, self.version, settings, inputs, self.stamp + part.stamp)
-
-
-def _part(stamp: str = "", settings: dict[str, Any] | None = None, **inputs: Any) -> Job:
-    return Job("", 0, settings or {}, inputs, stamp)
-
-
-class Jobs:
-    """A method for each worker rule, named as the rule is and taking its wildcards."""
+class Jobs(DatasetJobs):
+    """Adds the jobs of each system."""
 
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
-        self.datasets, self.variants = experiment.datasets, experiment.variants
-        self.outside: dict[str, Inputs] = {name: inspect(d) for name, d in self.datasets.items()}
-        self.has_java = find_java() is not None
-        self.hub_models: dict[str, str] = {}
-        self._downloads: dict[str, dict[str, Any]] = {}
+        super().__init__(experiment)
         self._vectors: dict[str, Job] = {}
-        self.owner = cache(self._owner)
-
-    def _owner(self, rule: str, dataset: str, system: str | None = None, **more: str) -> str:
-        """The folder of the furthest base whose job is the same, so that variants share it."""
-        make: Callable[..., Job] = partial(getattr(self, rule), **more)
-        names = (dataset, system) if system else (dataset,)
-        wanted = make(*names)
-        systems = [(s,) for s in self.variants[system].lineage] if system else [()]
-        for base in ((d, *s) for d in self.experiment.lineages[dataset] for s in systems):
-            if base == names or self._is_same(rule, make, base, wanted):
-                break
-        return "/".join(base)
-
-    def _is_same(
-        self, rule: str, make: Callable[..., Job], base: tuple[str, ...], wanted: Job
-    ) -> bool:
-        try:
-            return self.applies(rule, base[0]) and make(*base) == wanted
-        except UserError:  # a base need not be able to run, as `external` with no `path` cannot
-            return False
-
-    def path(self, rule: str, dataset: str, system: str | None = None) -> str:
-        return f"results/{self.owner(rule, dataset, system)}/{_OUTPUTS[rule]}"
-
-    def topic_method(self, dataset: str) -> str:
-        settings = self.datasets[dataset]
-        if settings.detector.borrow not in (None, dataset):
-            return "borrowed"
-        return settings.topics or ("domain" if self.outside[dataset].has_headings else "similarity")
-
-    def applies(self, rule: str, dataset: str) -> bool:
-        if rule == "gather_articles":
-            return self.outside[dataset].dump is not None
-        if rule in ("count_labels", "label_paragraphs"):
-            return self.outside[dataset].has_headings
-        return rule != "train_detector" or self.topic_method(dataset) != "borrowed"
-
-    def _model(self, argument: str, name: str) -> Job:
-        folder = Path(name).expanduser()
-        if folder.is_dir():
-            return _part(fingerprint([folder]), {argument: str(folder)})
-        if name.startswith(("/", ".", "~")):
-            raise UserError(f"{name}: no such model folder; correct the path")
-        self.hub_models[folder_name(name)] = name
-        return Job("", 0, inputs={argument: f"work/models/{folder_name(name)}"})
-
-    def fetch_model(self, model: str) -> Job:
-        return Job("hub.fetch_model", 1, {"name": self.hub_models[model]})
-
-    def download_dump(self, download: str) -> Job:
-        return Job("wiki.download.download", 1, self._downloads[download])
-
-    def parse_shard(self, dataset: str, shard: str) -> Job:
-        outside, settings = self.outside[dataset], self.datasets[dataset]
-        arguments = {
-            "shard": int(shard),
-            "shards": outside.shards,
-            "selection": outside.selection,
-            "max_page_mb": settings.parse.max_page_mb,
-        }
-        job = Job("wiki.parse.parse_shard", 1, arguments, stamp=outside.stamps["dump"])
-        url = str(outside.dump)
-        if not is_url(url):
-            return job | _part(settings={"dump": outside.dump})
-        self._downloads.setdefault(folder_name(url), {"url": url, "checksum": settings.checksum})
-        return job | _part(dump=f"work/downloads/{folder_name(url)}")
-
-    def _first_shard(self, dataset: str) -> Job | None:
-        return self.parse_shard(dataset, "0") if self.outside[dataset].dump else None
-
-    def gather_articles(self, dataset: str) -> Job:
-        owner = self.owner("_first_shard", dataset)
-        parts = [f"work/{owner}/parse/{n}" for n in range(self.outside[dataset].shards)]
-        return Job(
-            "wiki.parse.gather",
-            1,
-            {
-                "source": self.outside[dataset].dump,
-                "max_rejects": self.datasets[dataset].max_rejects,
-            },
-            {
-                "parts": [f"{part}.parquet" for part in parts],
-                "parts_rejects": [f"{part}.rejects.parquet" for part in parts],
-            },
-        )
-
-    def articles(self, dataset: str) -> str:
-        return self.path("gather_articles", dataset)
-
-    def make_examples(self, dataset: str) -> Job:
-        settings, outside = self.datasets[dataset], self.outside[dataset]
-        shared = {"settings": settings.examples.model_dump()}
-        if settings.kind == "wikipedia":
-            arguments = shared | {"dropped": sorted(outside.domain.dropped_labels())}
-            articles = {"articles": self.articles(dataset)}
-            return Job("corpus.examples.from_articles", 1, arguments, articles)
-        own = settings.model_dump(include={"kind", "path", "columns", "encoding", "max_rejects"})
-        return Job("corpus.examples.from_corpus", 1, shared | own, stamp=outside.stamps["corpus"])
-
-    def examples(self, dataset: str) -> str:
-        return self.path("make_examples", dataset)
-
-    def _labelled_text(self, dataset: str) -> Job:
-        outside = self.outside[dataset]
-        if not outside.has_headings:
-            raise UserError(
-                f"{self.experiment.source}: datasets.{dataset}: has no section labels to learn "
-                "topics from; set `topics: similarity`, or `detector: {borrow: DATASET}`"
-            )
-        files = {"label_files": list(map(str, outside.label_files))}
-        job = _part(outside.stamps["label_files"], files)
-        if outside.dump:
-            job |= _part(articles=self.articles(dataset))
-        if self.datasets[dataset].kind != "wikipedia":
-            job |= _part(examples=self.examples(dataset))
-        return job
-
-    def count_labels(self, dataset: str) -> Job:
-        settings = self.datasets[dataset]
-        domain = self.outside[dataset].domain.model_dump(exclude={"abstract"})
-        arguments = {"domain": domain, "count": settings.labels, "topic_count": None}
-        job = Job("topics.labels.count_labels", 1, arguments) | self._labelled_text(dataset)
-        if settings.topics == "auto":
-            job |= _part(settings={"topic_count": settings.topic_count})
-            job |= self._model("encoder", settings.similarity_model)
-        return job
-
-    def label_paragraphs(self, dataset: str) -> Job:
-        return Job(
-            "topics.paragraphs.label_paragraphs",
-            1,
-            {"noise": self.datasets[dataset].noise.model_dump()},
-            {"labels": self.path("count_labels", dataset)},
-            self.outside[dataset].stamps["web_text"],
-        ) | self._labelled_text(dataset)
-
-    def train_detector(self, dataset: str) -> Job:
-        settings = self.datasets[dataset]
-        if self.topic_method(dataset) == "similarity":
-            topics = self.outside[dataset].domain.model_dump()["topics"]
-            if not topics:
-                raise UserError(f"{settings.domain}: has no `topics` to compare with; add some")
-            model, tokens = settings.similarity_model, settings.detector.max_tokens
-            arguments = {"topics": topics, "model": model, "max_tokens": tokens}
-            job = Job("topics.detector.similarity_detector", 1, arguments)
-            return job | self._model("encoder", model)
-        job = Job(
-            "topics.detector.train_detector",
-            1,
-            {"settings": settings.detector.model_dump(exclude={"borrow"})},
-            {"paragraphs": self.path("label_paragraphs", dataset)},
-        )
-        return job | self._model("encoder", settings.detector.model)
-
-    def detector(self, dataset: str) -> str:
-        lender = dataset
-        for _ in self.datasets:
-            if self.topic_method(lender) != "borrowed":
-                return self.path("train_detector", lender)
-            lender = str(self.datasets[lender].detector.borrow)
-        raise UserError(
-            f"{self.experiment.source}: datasets.{dataset}.detector.borrow: leads back to itself; "
-            "name a dataset that has a detector of its own"
-        )
-
-    def detect_topics(self, dataset: str) -> Job:
-        patterns = {"noise_patterns": self.datasets[dataset].noise.patterns}
-        inputs = {"examples": self.examples(dataset), "detector": self.detector(dataset)}
-        return Job("topics.detect.detect_topics", 1, patterns, inputs)
-
-    def build_index(self, dataset: str) -> Job:
-        settings = self.datasets[dataset].retrieval
-        fallback = settings.engine == "auto" and not self.has_java
-        engine = "bm25s" if fallback or settings.engine == "bm25s" else "lucene"
-        arguments = {"engine": engine, "fallback": fallback, "k1": settings.k1, "b": settings.b}
-        examples = {"examples": self.examples(dataset)}
-        return Job("retrieve.templates.build_index", 2, arguments, examples)
-
-    def retrieve_shard(self, dataset: str, shard: str) -> Job:
-        settings = self.datasets[dataset].retrieval.model_dump(exclude={"engine", "shards"})
-        return Job(
-            "retrieve.templates.retrieve_templates",
-            2,
-            {
-                "settings": settings,
-                "shard": int(shard),
-                "shards": self.outside[dataset].search_shards,
-            },
-            {"examples": self.examples(dataset), "index": self.path("build_index", dataset)},
-        )
-
-    def retrieve_templates(self, dataset: str) -> Job:
-        owner = self.owner("retrieve_shard", dataset, shard="0")
-        shards = range(self.outside[dataset].search_shards)
-        parts = [f"work/{owner}/retrieve/{shard}.parquet" for shard in shards]
-        return Job("retrieve.templates.gather_templates", 1, inputs={"parts": parts})
-
-    def _retrieved(self, dataset: str) -> dict[str, str]:
-        return {
-            "examples": self.examples(dataset),
-            "templates": self.path("retrieve_templates", dataset),
-        }
-
-    def train_reranker(self, dataset: str) -> Job:
-        settings = {"settings": self.datasets[dataset].reranker.model_dump()}
-        return Job("retrieve.reranker.train_reranker", 1, settings, self._retrieved(dataset))
-
-    def rerank_templates(self, dataset: str) -> Job:
-        inputs = self._retrieved(dataset) | {"reranker": self.path("train_reranker", dataset)}
-        return Job("retrieve.reranker.rerank_templates", 1, inputs=inputs)
-
-    def label_sentences(self, dataset: str) -> Job:
-        settings = self.datasets[dataset]
-        arguments = {"settings": settings.lda.model_dump(), "tagger": settings.tagger}
-        return Job("topics.lda.label_sentences", 1, arguments, {"examples": self.examples(dataset)})
-
-    def tag_sources(self, dataset: str) -> Job:
-        arguments = {"tagger": self.datasets[dataset].tagger}
-        return Job("corpus.tags.tag_sources", 1, arguments, {"examples": self.examples(dataset)})
 
     def tables_for(self, dataset: str, system: str) -> dict[str, str]:
         needs = (_TABLES[need] for need in self.variants[system].needs if need in _TABLES)
@@ -308,7 +41,7 @@ class Jobs:
         arguments: dict[str, Any] = {"system": variant.kind, "settings": settings}
         if "domain" in variant.needs:
             arguments["domain"] = self._wording(dataset)
-        job = _part(settings=arguments, **self.tables_for(dataset, system))
+        job = part_of_job(settings=arguments, **self.tables_for(dataset, system))
         for key in variant.system.files:
             path = Path(settings[key].replace("{dataset}", dataset)).expanduser()
             if not path.is_file():
@@ -328,7 +61,7 @@ class Jobs:
         }
         fetched = [path for part in parts for path in part.inputs.values()]
         stamp = "".join(part.stamp for part in parts)
-        return _part(stamp, {"models": folders}, after=fetched) if parts else _part()
+        return part_of_job(stamp, {"models": folders}, after=fetched) if parts else part_of_job()
 
     def convert_vectors(self, vectors: str) -> Job:
         return self._vectors[vectors]
@@ -336,7 +69,7 @@ class Jobs:
     def _word_vectors(self, system: str) -> Job:
         source = self.variants[system].training.get("word_vectors")
         if source is None:
-            return _part()
+            return part_of_job()
         path = Path(source).expanduser()
         if not path.is_file() and not re.fullmatch(r"[a-z0-9_-]+", source):  # gensim's names
             raise UserError(
@@ -346,7 +79,7 @@ class Jobs:
         stamp = fingerprint([path]) if path.is_file() else ""
         job = Job("corpus.vectors.convert_vectors", 1, {"source": str(path)}, stamp=stamp)
         self._vectors[folder_name(source)] = job
-        return _part(vectors=f"work/vectors/{folder_name(source)}.parquet")
+        return part_of_job(vectors=f"work/vectors/{folder_name(source)}.parquet")
 
     def _pretraining(self, system: str) -> list[dict[str, Any]]:
         variant = self.variants[system]
@@ -368,7 +101,7 @@ class Jobs:
 
     def _after_pretraining(self, dataset: str, system: str, runs: int | None = None) -> Job:
         folders = self.pretrained(dataset, system, runs)
-        return _part(pretrained=folders[-1]) if folders else _part()
+        return part_of_job(pretrained=folders[-1]) if folders else part_of_job()
 
     def pretrain_system(self, dataset: str, system: str, run: str) -> Job:
         variant, runs = self.variants[system], self._pretraining(system)
@@ -396,7 +129,7 @@ class Jobs:
         job |= self._system(dataset, system, variant.decoding)
         job.inputs.pop("lda", None)  # it is about the summaries
         model = self.model(dataset, system)
-        return job | _part(model=model) if model else job
+        return job | part_of_job(model=model) if model else job
 
     def predictions(self, dataset: str, system: str) -> str:
         return self.path("decode_system", dataset, system)
