@@ -7,15 +7,12 @@ import math
 from collections import Counter
 
 import numpy as np
-import torch
-from torch import Tensor, nn
+from torch import nn
 
 from ledesmith import tables
 from ledesmith.nn.batches import Arrays, Batch
-from ledesmith.nn.blocks import AdditiveAttention, BiGRU
-from ledesmith.nn.generator import Decoded, Generator, Memory, Recurrent
-from ledesmith.nn.search import State
-from ledesmith.nn.vocabulary import PAD
+from ledesmith.nn.generator import Generator, Memory
+from ledesmith.systems.gru import GruNetwork
 from ledesmith.systems.settings import FeatureModel
 from ledesmith.systems.stages import Corpus
 from ledesmith.systems.words import Extension, WordSystem, title_tokens
@@ -25,39 +22,15 @@ from ledesmith.text.tags import tags_of
 _BINS = 32
 
 
-class FeatureNetwork(Recurrent):
+class FeatureNetwork(GruNetwork):
     def __init__(self, settings: FeatureModel, size: int, tags: int) -> None:
-        super().__init__(settings, size)
-        width, extra = settings.width, settings.feature_width
-        self.features = nn.ModuleList(nn.Embedding(n, extra) for n in (tags, tags, _BINS, _BINS))
-        self.encoder = BiGRU(settings.embedding_width + 4 * extra, width)
-        self.bridge = nn.Linear(width, width)
-        self.cell = nn.GRUCell(settings.embedding_width + width, width)
-        self.attention = AdditiveAttention(width, width, settings.attention_width)
-        self.combine = nn.Linear(2 * width, width)
+        sizes, width = (tags, tags, _BINS, _BINS), settings.feature_width
+        super().__init__(settings, size, len(sizes) * width)
+        self.features = nn.ModuleList(nn.Embedding(count, width) for count in sizes)
 
     def encode(self, batch: Batch) -> Memory:
-        words = batch["source"]
-        features = [table(batch["features"][..., n]) for n, table in enumerate(self.features)]
-        inputs = torch.cat([self.embed(words), *features], -1)
-        states, final = self.encoder(inputs, (words != PAD).sum(1))
-        return {
-            "words": words,
-            "states": states,
-            "keys": self.attention.keys(states),
-            "final": final,
-        }
-
-    def start(self, memory: Memory) -> State:
-        hidden = self.bridge(memory["final"]).tanh()
-        return {"hidden": hidden, "context": torch.zeros_like(hidden)}
-
-    def advance(self, word: Tensor, state: State, memory: Memory) -> Decoded:
-        hidden = self.cell(torch.cat([word, state["context"]], -1), state["hidden"])
-        real = memory["words"] != PAD
-        context, attention = self.attention.read(hidden, memory["keys"], memory["states"], real)
-        features = self.combine(torch.cat([hidden, context], -1)).tanh()
-        return Decoded(features, attention, {"hidden": hidden, "context": context})
+        features = (table(batch["features"][..., n]) for n, table in enumerate(self.features))
+        return self.remember(batch["source"], *features)
 
 
 class Feats2s(WordSystem):

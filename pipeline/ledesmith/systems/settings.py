@@ -182,13 +182,15 @@ class RasModel(HeadlineModel):
     kernel: Kernel = 5
 
 
-class FeatureModel(HeadlineModel):
+class GruModel(HeadlineModel):
     attention_width: PositiveInt = 48
+
+
+class FeatureModel(GruModel):
     feature_width: PositiveInt = 8
 
 
-class FactModel(HeadlineModel):
-    attention_width: PositiveInt = 48
+class FactModel(GruModel):
     facts: PositiveInt = 6
     fact_tokens: PositiveInt = 12
 

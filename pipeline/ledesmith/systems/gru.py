@@ -1,0 +1,45 @@
+"""The attentional GRU (Bahdanau et al. 2015) that `feats2s` and `ftsum` each add to."""
+
+import torch
+from torch import Tensor, nn
+
+from ledesmith.nn.blocks import AdditiveAttention, BiGRU
+from ledesmith.nn.generator import Decoded, Memory, Recurrent
+from ledesmith.nn.search import State
+from ledesmith.nn.vocabulary import PAD
+from ledesmith.systems.settings import GruModel
+
+
+class GruNetwork(Recurrent):
+    def __init__(self, settings: GruModel, size: int, extra_inputs: int = 0) -> None:
+        super().__init__(settings, size)
+        width, inputs = settings.width, settings.embedding_width
+        self.encoder = BiGRU(inputs + extra_inputs, width)
+        self.bridge = nn.Linear(width, width)
+        self.cell = nn.GRUCell(inputs + width, width)
+        self.attention = AdditiveAttention(width, width, settings.attention_width)
+        self.combine = nn.Linear(2 * width, width)
+
+    def remember(self, words: Tensor, *extra: Tensor) -> Memory:
+        states, final = self.encoder(
+            torch.cat([self.embed(words), *extra], -1), (words != PAD).sum(1)
+        )
+        return {
+            "words": words,
+            "states": states,
+            "keys": self.attention.keys(states),
+            "final": final,
+        }
+
+    def start(self, memory: Memory) -> State:
+        hidden = self.bridge(memory["final"]).tanh()
+        return {"hidden": hidden, "context": torch.zeros_like(hidden)}
+
+    def context(self, hidden: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
+        return self.attention.read(hidden, memory["keys"], memory["states"], memory["words"] != PAD)
+
+    def advance(self, word: Tensor, state: State, memory: Memory) -> Decoded:
+        hidden = self.cell(torch.cat([word, state["context"]], -1), state["hidden"])
+        context, attention = self.context(hidden, memory)
+        features = self.combine(torch.cat([hidden, context], -1)).tanh()
+        return Decoded(features, attention, {"hidden": hidden, "context": context})
