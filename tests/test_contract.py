@@ -275,13 +275,13 @@ def test_training_and_decoding_import_nothing_that_a_gpu_node_may_lack():
 
 
 @each_generator
-def test_runs_in_mixed_precision(generator):
+def test_runs_in_mixed_precision(generator, monkeypatch):
     """As on a GPU, where a tensor of the wrong type is an error."""
     network, items = generator
     batch, decoding = collate(items[:2]), StructuredDecoding(max_tokens=4)
     expected = network(batch)
-    # oneDNN's LSTM has no bf16 on most processors.
-    with torch.backends.mkldnn.flags(enabled=False), torch.autocast("cpu", torch.bfloat16):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # its LSTM may have no bf16
+    with torch.autocast("cpu", torch.bfloat16):
         losses = network(batch)
         assert all(network.write(batch, decoding))
     losses.sum().backward()

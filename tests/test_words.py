@@ -48,7 +48,12 @@ def test_case_comes_from_the_source_and_then_the_corpus(written, source, expecte
 
 def test_capitals_and_first_words_say_nothing_of_a_spelling():
     seen = Spellings()
-    for text in ["THE OIL PRICE", "AN OIL WELL", "Oil fell . Oil rose", "the oil in Iran"]:
+    for text in [
+        "THE OIL PRICE",
+        "An Oil Well in Oil Town",
+        "Oil fell . Oil rose",
+        "crude oil in Iran",
+    ]:
         seen.add(text.split())
     assert (seen.usual()["oil"], seen.usual()["iran"]) == ("oil", "Iran")
 
@@ -139,12 +144,15 @@ def test_a_word_without_a_vector_takes_the_mean_of_the_ten_around_it(table):
 @pytest.mark.parametrize("system", ["twag", "cv-s2s"])
 def test_training_starts_from_the_vectors(tmp_path, table, system):
     paths = {name: tmp_path / name for name in ("examples", "topics", "scratch", "model")}
-    tables.write(paths["examples"], tables.EXAMPLES, [example("a", ["the ferry"], ["ferry"])])
+    tables.write(
+        paths["examples"], tables.EXAMPLES, [example("a", ["the ferry"], ["ferry to Brask"])]
+    )
     tables.write(paths["topics"], tables.TOPICS, [{"id": "a", "topic": "facts"}], order=["facts"])
     values = {"embedding_width": 3, "min_documents": 1, "max_steps": 1, "learning_rate": 1e-9}
     settings = SYSTEMS[system].training(**values, word_vectors="v.txt").model_dump()
     stages.train_system(system=system, settings=settings, vectors=table, **paths)
     loaded = stages.load(paths["model"])
+    assert system == "twag" or loaded.spellings["brask"] == "Brask"  # only a summary has it
     ferry = loaded.network.embedding.weight[loaded.vocabulary.tokens.index("ferry")]
     assert (ferry / ferry[0]).tolist() == pytest.approx([1, 2, 3])
 

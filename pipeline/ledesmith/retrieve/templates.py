@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import Stemmer
 from numpy.typing import NDArray
+from pyarrow import compute
 
 from ledesmith import tables
 from ledesmith.config.settings import Retrieval
@@ -56,7 +57,7 @@ def _overlaps(
     own: list[NDArray[np.uint32]], owners: Numbers, theirs: pa.Array
 ) -> NDArray[np.float64]:
     """The Jaccard index of each set in `theirs` with the set in `own` that `owners` names."""
-    sizes: Numbers = np.diff(np.frombuffer(theirs.buffers()[1], np.int64, len(theirs) + 1)) // 4
+    sizes = compute.binary_length(theirs).to_numpy() // 4
     terms = np.frombuffer(theirs.buffers()[2] or b"", np.uint32, sizes.sum())
     own_sizes = np.array(list(map(len, own)))
     # A term joined to its example's number is one key, and `own`'s keys are in order.

@@ -161,9 +161,10 @@ class WordSystem:
 
         def texts() -> Iterator[list[str]]:
             for example in corpus.plain("train"):
-                source = cls.source(example, settings)
-                seen.add(source)
-                yield lower(chain(source, *map(tokenize, example["summary"])))
+                parts = [cls.source(example, settings), *map(tokenize, example["summary"])]
+                for tokens in parts:
+                    seen.add(tokens)
+                yield lower(chain(*parts))
 
         vocabulary = Vocabulary.build(texts(), settings.vocabulary_size, settings.min_documents)
         usual = seen.usual()

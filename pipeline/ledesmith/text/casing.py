@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
+_MINOR_WORD = 3  # letters: a heading may leave these in lower case
 _OPENERS = frozenset([".", "!", "?", ":", '"', "“", "<sep>"])
 
 
 def _telling(tokens: Sequence[str]) -> Iterator[str]:
-    """The tokens whose case is their own: not a sentence's first, nor in a text of capitals."""
-    if not " ".join(tokens).isupper():
+    """The tokens whose case is their own: not a sentence's first, nor a capitalised heading's."""
+    if any(token.islower() and len(token) > _MINOR_WORD for token in tokens):
         yield from (token for before, token in pairwise(tokens) if before not in _OPENERS)
 
 
