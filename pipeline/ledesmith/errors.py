@@ -14,5 +14,6 @@ class UserError(Exception):
 def suggest(name: str, choices: Iterable[str]) -> str:
     """The remedy for a name that is not among `choices`."""
     options = sorted(choices)
-    close = difflib.get_close_matches(name.lower(), options, n=1)
+    longer = [option for option in options if option.startswith(f"{name.lower()}_")]
+    close = longer or difflib.get_close_matches(name.lower(), options, n=1)
     return f"did you mean '{close[0]}'?" if close else f"choose from: {', '.join(options)}"
