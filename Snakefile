@@ -2,7 +2,7 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-from ledesmith.workflow import hooks
+from ledesmith.workflow import gpus, hooks
 from ledesmith.workflow.plan import (
     REPORT,
     SCORES,
@@ -14,6 +14,7 @@ from ledesmith.workflow.plan import (
 
 plan = load(config, workflow.overwrite_configfiles, workflow.basedir)
 this_run = hooks.Run()
+GPU = gpus.for_a_job(workflow.resource_settings.resources)
 
 
 wildcard_constraints:

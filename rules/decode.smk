@@ -19,7 +19,7 @@ rule decode_system:
     resources:
         mem_mb=memory(4000),
         runtime=240,
-        gpu=lambda wildcards: int(plan.is_trained(wildcards)),
+        gpu=lambda wildcards: GPU * plan.is_trained(wildcards),
     params:
         job=plan.job("decode_system"),
         worker=UNTRACKED_WORKER,

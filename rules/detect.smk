@@ -19,7 +19,7 @@ rule detect_topics:
     resources:
         mem_mb=memory(4000),
         runtime=480,
-        gpu=1,
+        gpu=GPU,
     params:
         job=plan.job("detect_topics"),
         worker=UNTRACKED_WORKER,

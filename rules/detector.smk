@@ -19,7 +19,7 @@ rule train_detector:
     resources:
         mem_mb=memory(8000),
         runtime=720,
-        gpu=1,
+        gpu=GPU,
     params:
         job=plan.job("train_detector"),
         worker=UNTRACKED_WORKER,

@@ -19,7 +19,7 @@ rule train_reranker:
     resources:
         mem_mb=memory(8000),
         runtime=1440,
-        gpu=1,
+        gpu=GPU,
     params:
         job=plan.job("train_reranker"),
         worker=UNTRACKED_WORKER,
@@ -44,7 +44,7 @@ rule rerank_templates:
     resources:
         mem_mb=memory(4000),
         runtime=480,
-        gpu=1,
+        gpu=GPU,
     params:
         job=plan.job("rerank_templates"),
         worker=UNTRACKED_WORKER,

@@ -19,7 +19,7 @@ rule train_system:
     resources:
         mem_mb=memory(16000),
         runtime=1440,
-        gpu=1,
+        gpu=GPU,
     params:
         job=plan.job("train_system"),
         worker=UNTRACKED_WORKER,

@@ -244,3 +244,9 @@ def test_the_manuals_ways_to_open_a_table_work(finished, monkeypatch, capsys):
     for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(code.replace("/sample/", "/films/"), {})
     assert "rouge1" in capsys.readouterr().out
+
+
+def test_a_cluster_job_inherits_that_there_are_no_gpus(copy):
+    arguments = ("--redo", "train", "--dry-run")
+    assert "gpu=1" in run(copy, *arguments)
+    assert "gpu=0" in run(copy, *arguments, LEDESMITH_WITHOUT_GPUS="1")

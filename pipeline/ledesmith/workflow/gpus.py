@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -16,8 +17,21 @@ log = logging.getLogger(__name__)
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 SCHEDULED = "LEDESMITH_SCHEDULED"  # the SLURM profile sets it: the job has what it was allotted
+_WITHOUT = "LEDESMITH_WITHOUT_GPUS"
 _LOCKS = Path("work/locks")
 _POLL_SECONDS = 1.0
+
+
+def for_a_job(limits: Any) -> int:
+    """How many a rule asks for, under the run's `--resources`.
+
+    A cluster job is not told of `gpu=0`, and its srun would ask for a GPU that it was not allotted.
+    It does inherit the environment.
+    """
+    limit = limits.get("gpu")
+    if getattr(limit, "value", limit) == 0:
+        os.environ[_WITHOUT] = "1"
+    return int(_WITHOUT not in os.environ)
 
 
 def devices() -> list[str]:
