@@ -19,7 +19,7 @@ from harness import print_table
 from ledesmith.nn.batches import collate, to_device
 from ledesmith.nn.device import autocast
 from ledesmith.nn.trainer import Data, Trainer
-from ledesmith.nn.vocabulary import SPECIALS, Vocabulary
+from ledesmith.nn.vocabulary import SPECIALS, START, Vocabulary
 from ledesmith.systems.registry import SYSTEMS
 from ledesmith.systems.settings import DocumentModel
 from ledesmith.tables import Row
@@ -66,9 +66,10 @@ def token_milliseconds(network: Any, items: list[Any]) -> list[float]:
     with autocast(device):
         memory = network.encode(to_device(collate(items[:ROWS]), device))
         state = {name: torch.stack([own] * BEAMS, 1) for name, own in network.start(memory).items()}
-        for _ in range(TOKENS):
+        for token in range(TOKENS):
             start, parents = now(), torch.randint(BEAMS, (ROWS, BEAMS), device=device)
-            _, state = network.step(parents + len(SPECIALS), state, memory)
+            words = parents + len(SPECIALS) if token else torch.full_like(parents, START)
+            _, state = network.step(words, state, memory)
             state = {name: own[rows, parents] for name, own in state.items()}
             times.append(1000 * (now() - start))
     return [round(median(times[end - 20 : end]), 1) for end in (25, 100, TOKENS)]

@@ -27,6 +27,7 @@ from ledesmith.tables import Row
 from ledesmith.text.paragraphs import all_sentences
 
 SETTINGS = Retrieval()
+WARM_UP = 2048  # queries, until Java has compiled the search
 GIGAWORD, FEWER_TERMS = 3_800_000, 8
 
 
@@ -91,10 +92,10 @@ def index(folder: Path, engine: str) -> None:
 
 def search(folder: Path, engine: str, threads: str, terms: str, queries: str) -> None:
     run = plain(folder) if engine == "pyserini" else ours(folder, engine, int(threads), int(terms))
-    examples = list(islice(tables.read(folder / "examples.parquet"), int(queries) + 256))
-    run(examples[:256])
+    examples = list(islice(tables.read(folder / "examples.parquet"), int(queries) + WARM_UP))
+    run(examples[:WARM_UP])
     start = time.perf_counter()
-    found = run(examples[256:])
+    found = run(examples[WARM_UP:])
     write_json(
         folder / "found.json", {"rate": len(found) / (time.perf_counter() - start), "hits": found}
     )
@@ -105,7 +106,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--sources", type=int, default=1_000_000)
-    parser.add_argument("--queries", type=int, default=2048)
+    parser.add_argument("--queries", type=int, default=4096)
     options = parser.parse_args()
     folder, part, cores = options.folder, [sys.executable, __file__], usable_cores()
     measure([*part, "make", folder, options.sources, *options.corpora])
