@@ -5,15 +5,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from ledesmith.nn.batches import Arrays, stack
 from ledesmith.nn.vocabulary import PAD
 from ledesmith.tables import Row
 
 
-def search_scores(hits: list[Row]) -> NDArray[np.float32]:
+def _search_scores(hits: list[Row]) -> NDArray[np.float32]:
     """Each hit's score over the mean of its search, and one over its rank."""
     scores = np.array([hit.get("score", 1) for hit in hits], np.float32)
     relative = scores * len(scores) / max(scores.sum(), 1e-6) - 1
     return np.stack([relative, 1 / np.arange(1, len(hits) + 1, dtype=np.float32)], 1)
+
+
+def candidate_arrays(rows: list[NDArray[np.int32]], hits: list[Row]) -> Arrays:
+    """Each hit's ids and search scores. A search that found nothing gives one row of padding."""
+    return {"candidates": stack(rows or [np.zeros(1, np.int32)]), "search": _search_scores(hits)}
 
 
 def sample(candidates: Tensor, count: int, at_random: bool, *alongside: Tensor) -> list[Tensor]:

@@ -23,11 +23,11 @@ from ledesmith import tables
 from ledesmith.config.settings import Reranker
 from ledesmith.files import atomic
 from ledesmith.metrics.salience import saliences
-from ledesmith.nn.batches import Arrays, Batch, collate, in_sorted_batches, stack, to_device
+from ledesmith.nn.batches import Arrays, Batch, collate, in_sorted_batches, to_device
 from ledesmith.nn.convolution import GatedConvolution
 from ledesmith.nn.device import pick_device
 from ledesmith.nn.folder import WEIGHTS, read_card, write_card
-from ledesmith.nn.ranking import salience_loss, sample, search_scores
+from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import PAD
@@ -106,8 +106,7 @@ def arrays(example: Row, settings: Reranker) -> Arrays:
     ]
     return {
         "source": _ids.__wrapped__(source, settings.source_tokens, settings.buckets),
-        "candidates": stack(rows or [np.zeros(1, np.int32)]),
-        "search": search_scores(example["templates"]),
+        **candidate_arrays(rows, example["templates"]),
     }
 
 

@@ -14,10 +14,10 @@ import torch
 from torch import Tensor, nn
 
 from ledesmith.metrics.salience import saliences
-from ledesmith.nn.batches import Arrays, Batch, collate, stack, to_device
+from ledesmith.nn.batches import Arrays, Batch, collate, to_device
 from ledesmith.nn.blocks import Bilinear
 from ledesmith.nn.generator import Memory
-from ledesmith.nn.ranking import salience_loss, sample, search_scores
+from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample
 from ledesmith.nn.vocabulary import PAD
 from ledesmith.systems.choice import with_choices
 from ledesmith.systems.rewriter import Rewriter
@@ -64,8 +64,7 @@ class Re3Sum(Rewriter):
     network: Re3SumNetwork
 
     def _candidates(self, hits: list[Row]) -> Arrays:
-        rows = [self.template_ids(hit["text"], {}) for hit in hits]
-        return {"candidates": stack(rows or [np.zeros(1, np.int32)]), "search": search_scores(hits)}
+        return candidate_arrays([self.template_ids(hit["text"], {}) for hit in hits], hits)
 
     def examples(self, corpus: Corpus, split: str) -> Iterable[Row]:
         return with_choices(corpus.read(split), self.settings.train_template)
