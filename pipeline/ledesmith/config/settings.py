@@ -106,6 +106,7 @@ class Detector(Training):
     learning_rate: PositiveFloat = 1e-4
     max_paragraphs: PositiveInt | None = 10_000
     borrow: str | None = None
+    screen_error: Annotated[float, Field(ge=0, le=0.1)] = 0.007
 
 
 class FineTuning(Training):
@@ -150,6 +151,10 @@ class Search(Settings):
     def length_norm(self, length: int) -> float:
         """What a hypothesis's log-probability is divided by."""
         return float(length**self.length_penalty)
+
+
+class WordSearch(Search):
+    echo_window: NonNegativeInt = optional(4)
 
 
 class Retrieval(Settings):
@@ -254,6 +259,7 @@ PAPER = {
         "batch_size": 32,
         "learning_rate": 3e-5,
         "max_paragraphs": None,
+        "screen_error": 0,
     },
     "reranker": {
         "width": 300,

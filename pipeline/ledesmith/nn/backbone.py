@@ -121,7 +121,7 @@ class Backbone(nn.Module):
         )
         return losses.view_as(labels).sum(1) / (labels != _IGNORED).sum(1)
 
-    def fit(self, train: list[Pair], valid: list[Pair], checkpoints: Path) -> list[Row]:
+    def fit(self, train: Sequence[Pair], valid: Sequence[Pair], checkpoints: Path) -> list[Row]:
         # A target token costs about twice what a source token does.
         data = Data(train, valid, self.collate, lambda p: len(p.source) + 2 * len(p.target))
         return Trainer(self, data, self.settings, checkpoints).fit()[1]

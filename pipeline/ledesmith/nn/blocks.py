@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 _TINY = 1e-20
+_CACHED = 1 << 20  # numbers: a CPU is much quicker on a tensor that stays in its cache
 
 
 class BiGRU(nn.Module):
@@ -78,17 +79,37 @@ class AdditiveAttention(nn.Module):
         self.score = nn.Linear(width, 1, bias=False)
 
     def _scores(self, queries: Tensor, keys: Tensor) -> Tensor:
-        return (queries[:, :, None] + keys[:, None]).tanh_() @ self.score.weight[0]
+        # tanh x = 2σ(2x) - 1, where σ is the quicker and a softmax ignores the constant.
+        doubled = torch.add(2 * queries[:, :, None], keys[:, None], alpha=2)
+        return doubled.sigmoid_() @ (2 * self.score.weight[0])
 
-    def forward(self, queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
-        # queries: [batch, queries, query_width]; keys = self.keys(states): [batch, tokens, width]
-        parts = self.query(queries).split(max(self.max_elements // keys.numel(), 1), dim=1)
+    def _in_pieces(self, queries: Tensor, keys: Tensor) -> Tensor:
+        parts = queries.split(max(self.max_elements // keys.numel(), 1), dim=1)
         if len(parts) > 1 and torch.is_grad_enabled():
             scores = [checkpoint(self._scores, part, keys, use_reentrant=False) for part in parts]
         else:
             scores = [self._scores(part, keys) for part in parts]
-        masked = torch.cat(scores, 1).float().masked_fill(~mask[:, None], -torch.inf)
-        return masked.softmax(-1)  # [batch, queries, tokens]
+        return torch.cat(scores, 1)
+
+    def _by_row(self, queries: Tensor, keys: Tensor, mask: Tensor, counts: Tensor) -> Tensor:
+        """Padding on two axes can be most of the tensor, and only a GPU gets it for free."""
+        rows = []
+        for own, tokens, count, length in zip(queries, keys, counts, mask.sum(1), strict=True):
+            scores = self._in_pieces(own[None, :count], tokens[None, :length])
+            rows.append(nn.functional.pad(scores, (0, len(tokens) - length, 0, len(own) - count)))
+        return torch.cat(rows)
+
+    def forward(
+        self, queries: Tensor, keys: Tensor, mask: Tensor, counts: Tensor | None = None
+    ) -> Tensor:
+        """`counts` gives each row's real queries, where both queries and keys are right-padded."""
+        # queries: [batch, queries, query_width]; keys = self.keys(states): [batch, tokens, width]
+        if counts is not None and keys.is_cpu:
+            scores = self._by_row(self.query(queries), keys, mask, counts)
+        else:
+            scores = self._in_pieces(self.query(queries), keys)
+        # [batch, queries, tokens]
+        return scores.float().masked_fill(~mask[:, None], -torch.inf).softmax(-1)
 
     def read(
         self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor
@@ -118,18 +139,19 @@ class PointerGenerator(nn.Module):
         self.switch = nn.Linear(both + embedding_width, 1)
 
     def _parts(self, state: Tensor, context: Tensor, word: Tensor) -> tuple[Tensor, Tensor]:
+        """p_gen [..., 1], and what `words` scores."""
         both = torch.cat([state, context], -1)
-        p_gen = self.switch(torch.cat([both, word], -1)).float().sigmoid()  # [..., 1]
-        return p_gen, self.words(self.project(both)).float().softmax(-1)
+        return self.switch(torch.cat([both, word], -1)).float().sigmoid(), self.project(both)
 
     def forward(
         self, state: Tensor, context: Tensor, word: Tensor, attention: Tensor, source: Tensor
     ) -> Tensor:
         """P over the vocabulary and the ids past it in `source`: [batch, queries, extended]."""
-        p_gen, written = self._parts(state, context, word)
+        p_gen, features = self._parts(state, context, word)
+        written = self.words(features).float().softmax(-1)
         extra = max(int(source.max()) + 1 - written.shape[-1], 0)
-        mixed = nn.functional.pad(p_gen * written, (0, extra))
-        return mixed.scatter_add(-1, source[:, None].expand_as(attention), (1 - p_gen) * attention)
+        mixed = torch.cat([written, written.new_zeros(*written.shape[:-1], extra)], -1).mul_(p_gen)
+        return mixed.scatter_add_(-1, source[:, None].expand_as(attention), (1 - p_gen) * attention)
 
     def log_likelihood(
         self,
@@ -141,8 +163,14 @@ class PointerGenerator(nn.Module):
         smoothing: float = 0.0,
     ) -> Tensor:
         """log P(target) [words], where `copied` is the attention that falls on the target."""
-        p_gen, written = self._parts(state, context, word)
-        known = target < written.shape[-1]
-        chosen = written.gather(-1, (target * known)[:, None])[:, 0] * known
-        own = (p_gen[:, 0] * chosen + (1 - p_gen[:, 0]) * copied + _TINY).log()
-        return own.lerp((written + _TINY).log().mean(-1), smoothing) if smoothing else own
+        p_gen, features = self._parts(state, context, word)
+        known = target < self.words.out_features
+        size = max(_CACHED // self.words.out_features, 128) if target.is_cpu else len(target)
+        chosen, means = [], []
+        for part, ids in zip(features.split(size), (target * known).split(size), strict=True):
+            written = self.words(part).float().softmax(-1)
+            chosen.append(written.gather(-1, ids[:, None])[:, 0])
+            if smoothing:
+                means.append((written + _TINY).log().mean(-1))
+        own = (p_gen[:, 0] * torch.cat(chosen) * known + (1 - p_gen[:, 0]) * copied + _TINY).log()
+        return own.lerp(torch.cat(means), smoothing) if smoothing else own

@@ -2,6 +2,8 @@
 
 import logging
 from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
 
 import torch
 
@@ -21,7 +23,15 @@ def mixed_precision(device: torch.device) -> str:
     return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
 
 
-def autocast(device: torch.device) -> AbstractContextManager[object]:
-    precision = mixed_precision(device)
+@cache
+def cpu_has_bf16() -> bool:
+    """In hardware. torch's own test also passes where it would be emulated."""
+    info = Path("/proc/cpuinfo")
+    return info.is_file() and not {"avx512_bf16", "amx_bf16"}.isdisjoint(info.read_text().split())
+
+
+def autocast(device: torch.device, on_cpu: bool = False) -> AbstractContextManager[object]:
+    native = on_cpu and device.type == "cpu" and cpu_has_bf16()
+    precision = "bf16" if native else mixed_precision(device)
     dtype = torch.float16 if precision == "fp16" else torch.bfloat16
     return torch.autocast(device.type, dtype, enabled=precision != "no")

@@ -4,18 +4,17 @@ A generator defines `encode`, `start` and `decode`. Training gives `decode` a wh
 search gives it a word, so the two cannot disagree.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from ledesmith.config.settings import Search, WordModel
+from ledesmith.config.settings import Search, WordModel, WordSearch
 from ledesmith.nn.batches import Batch
 from ledesmith.nn.blocks import PointerGenerator, attend
+from ledesmith.nn.echoes import no_echoes
 from ledesmith.nn.embedding import WordEmbedding
-from ledesmith.nn.search import Hypothesis, State, beam_search
+from ledesmith.nn.search import Hypothesis, State, beam_search, by_owner
 from ledesmith.nn.vocabulary import END, PAD, START, UNKNOWN
 
 # A row an example. "words" [rows, tokens] can be copied, and "states" are their encodings.
@@ -39,6 +38,7 @@ class Generator(nn.Module):
         state_width = state_width or width
         self.copying, self.smoothing = settings.copying, settings.label_smoothing
         self.from_neighbours = settings.word_vectors is not None
+        self.minor_words = torch.tensor([], dtype=torch.long)  # set by who has the vocabulary
         self.dropout = nn.Dropout(settings.dropout)
         self.embedding = WordEmbedding(size, embedding_width)
         if self.copying:
@@ -126,22 +126,21 @@ class Generator(nn.Module):
         else:
             probs = self._logits(features).softmax(-1)
             probs = probs if attention is None else _without_unknown(probs, attention, words)
-        return probs.log(), {name: v.unflatten(0, previous.shape) for name, v in flat.items()}
+        return probs.log_(), {name: v.unflatten(0, previous.shape) for name, v in flat.items()}
 
     def search(
         self, memory: Memory, state: State, owners: Tensor, settings: Search
     ) -> list[Hypothesis]:
         """The best sequence for each row of `state`; `owners` gives its row of the memory."""
-        select: Callable[[tuple[int, ...]], Memory] = lru_cache(1)(
-            lambda rows: {name: tensor[owners[list(rows)]] for name, tensor in memory.items()}
-        )
+        window = settings.echo_window if isinstance(settings, WordSearch) else 0
         return beam_search(
-            lambda words, state, rows: self.step(words, state, select(tuple(rows.tolist()))),
+            by_owner(self.step, lambda rows: {n: t[rows] for n, t in memory.items()}, owners),
             {name: value[:, None] for name, value in state.items()},
             START,
             END,
             settings,
             banned=(PAD, UNKNOWN, START),
+            ban=no_echoes(memory["words"][owners], self.minor_words, window),
         )
 
     def write(self, batch: Batch, settings: Search) -> list[list[int]]:

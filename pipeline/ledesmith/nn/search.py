@@ -2,16 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from ledesmith.config.settings import Search
 
+Memory = TypeVar("Memory")
 State = dict[str, Tensor]  # every tensor is [rows, beams, ...]
 # (last tokens [rows, beams], state, which of the original rows these are [rows])
 #   -> (log-probabilities [rows, beams, vocabulary], next state)
 Step = Callable[[Tensor, State, Tensor], tuple[Tensor, State]]
+# (log-probabilities, tokens so far [rows, beams, length], the original rows) sets some to -inf
+Ban = Callable[[Tensor, Tensor, Tensor], None]
+
+_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -39,9 +46,36 @@ def _constrain(log_probs: Tensor, written: Tensor, end: int, settings: Search) -
         log_probs[..., end] = -torch.inf
 
 
+def _best(log_probs: Tensor, totals: Tensor, count: int) -> tuple[Tensor, Tensor, Tensor]:
+    """The best continuations' totals, beams and words, each [rows, count].
+
+    `topk` is slow on a whole vocabulary, and they must lie in the blocks with the best maxima.
+    """
+    size = log_probs.shape[-1]
+    whole = size // _BLOCK * _BLOCK
+    peaks = [log_probs[..., :whole].unflatten(-1, (whole // _BLOCK, _BLOCK)).amax(-1)]
+    peaks += [log_probs[..., whole:].amax(-1, keepdim=True)] if whole < size else []
+    blocks = torch.cat(peaks, -1) + totals[..., None]  # [rows, beams, blocks]
+    chosen = blocks.flatten(1).topk(min(count, blocks[0].numel())).indices[..., None]
+    words = chosen % blocks.shape[-1] * _BLOCK + torch.arange(
+        min(_BLOCK, size), device=chosen.device
+    )
+    beams, words = (chosen // blocks.shape[-1]).expand_as(words).flatten(1), words.flatten(1)
+    values = log_probs.flatten(1).gather(1, beams * size + words.clamp(max=size - 1))
+    values = (values + totals.gather(1, beams)).masked_fill(words >= size, -torch.inf)
+    values, picks = values.topk(min(count, values.shape[1]))
+    return values, beams.gather(1, picks), words.gather(1, picks).clamp(max=size - 1)
+
+
 @torch.no_grad()
 def beam_search(
-    step: Step, state: State, start: int, end: int, settings: Search, banned: Sequence[int] = ()
+    step: Step,
+    state: State,
+    start: int,
+    end: int,
+    settings: Search,
+    banned: Sequence[int] = (),
+    ban: Ban | None = None,
 ) -> list[Hypothesis]:
     """The best sequence for each row of `state`, which starts with one beam a row.
 
@@ -59,12 +93,12 @@ def beam_search(
     for length in range(1, settings.max_tokens + 2):
         log_probs, state = step(tokens[..., -1], state, rows)
         log_probs[..., list(banned)] = -torch.inf
+        if ban:
+            ban(log_probs, tokens, rows)
         _constrain(log_probs, tokens[..., 1:], end, settings)
-        candidates = totals[..., None] + log_probs  # [rows, beams, vocabulary]
-        endings = candidates[..., end].clone()
-        candidates[..., end] = -torch.inf
-        flat = candidates.flatten(1)
-        totals, choices = flat.topk(min(settings.beam_size, flat.shape[1]))
+        endings = totals + log_probs[..., end]
+        log_probs[..., end] = -torch.inf
+        totals, parents, words = _best(log_probs, totals, settings.beam_size)
 
         # A hypothesis ends only if ending would have earned a place in the beam.
         ends = (endings >= totals[:, -1:]) & endings.isfinite()
@@ -78,11 +112,21 @@ def beam_search(
         going = (~settled & (totals[:, 0] / longest > best_scores)).nonzero()[:, 0]
         if not len(going):
             break
-        parents, words = choices[going] // log_probs.shape[-1], choices[going] % log_probs.shape[-1]
+        parents, words = parents[going], words[going]
         tokens = torch.cat([tokens[going[:, None], parents], words[..., None]], -1)
         state = {name: value[going[:, None], parents] for name, value in state.items()}
         rows, totals, best_scores, ended = (t[going] for t in (rows, totals, best_scores, ended))
     return best
+
+
+def by_owner(
+    step: Callable[[Tensor, State, Memory], tuple[Tensor, State]],
+    select: Callable[[Tensor], Memory],
+    owners: Tensor,
+) -> Step:
+    """A step that is given its rows' memory, which is selected anew only when a row has left."""
+    memory_of = lru_cache(1)(lambda rows: select(owners[list(rows)]))
+    return lambda words, state, rows: step(words, state, memory_of(tuple(rows.tolist())))
 
 
 def sentence_counts(stop_logits: Tensor, rule: str) -> Tensor:

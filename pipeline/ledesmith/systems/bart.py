@@ -9,6 +9,7 @@ from ledesmith.config.settings import FineTuning
 from ledesmith.nn.backbone import Backbone, Pair
 from ledesmith.nn.batches import Ids, in_sorted_batches
 from ledesmith.nn.device import pick_device
+from ledesmith.nn.store import Stored
 from ledesmith.systems.settings import BartDecoding
 from ledesmith.systems.stages import Corpus
 from ledesmith.tables import Row
@@ -55,7 +56,9 @@ def train(corpus: Corpus, settings: FineTuning, checkpoints: Path, folder: Path)
     bart = Bart(Backbone(corpus.models["model"], settings))
     card: dict[str, Any] = {"trained_on": 0, "history": []}
     if settings.fine_tune:
-        pairs, valid = (list(map(bart.pair, corpus.read(split))) for split in ("train", "valid"))
+        pairs, valid = (
+            Stored(map(bart.pair, corpus.read(split)), checkpoints) for split in ("train", "valid")
+        )
         card = {"trained_on": len(pairs), "history": bart.backbone.fit(pairs, valid, checkpoints)}
     bart.backbone.save(folder)
     return card

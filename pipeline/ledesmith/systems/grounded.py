@@ -20,6 +20,7 @@ from ledesmith.nn.backbone import Backbone, Pair
 from ledesmith.nn.batches import Ids, in_sorted_batches
 from ledesmith.nn.constraints import known_names_only
 from ledesmith.nn.device import pick_device
+from ledesmith.nn.store import Stored
 from ledesmith.progress import progress
 from ledesmith.systems import grounded_input as inputs
 from ledesmith.systems.grounded_targets import Reviser
@@ -91,9 +92,9 @@ class Grounded:
             return [statement.text for statement in statements]
         return [inputs.tagged(statement.topic, statement.text) for statement in statements]
 
-    def pairs(self, examples: Iterable[Row]) -> list[Pair]:
+    def pairs(self, examples: Iterable[Row]) -> Iterator[Pair]:
         targets = ((item, self.target(item)) for item in map(self.item, examples))
-        return [Pair(item.source, self.backbone.target(t)) for item, t in targets if t]
+        return (Pair(item.source, self.backbone.target(t)) for item, t in targets if t)
 
     def statements(self, written: str) -> list[Statement]:
         """A beam's text as sentences. Brackets that name no topic are the source's own."""
@@ -168,10 +169,12 @@ def train(
     system = Grounded(backbone, settings, domain, corpus.topic_order)
     card: dict[str, Any] = {"trained_on": 0, "history": []}
     if settings.fine_tune:
-        pairs, valid = (
-            system.pairs(progress(corpus.read(split), f"prepare {split}", corpus.size(split)))
-            for split in ("train", "valid")
-        )
+
+        def prepared(split: str) -> Stored[Pair]:
+            examples = progress(corpus.read(split), f"prepare {split}", corpus.size(split))
+            return Stored(system.pairs(examples), checkpoints)
+
+        pairs, valid = prepared("train"), prepared("valid")
         if not pairs:
             raise UserError(
                 f"{corpus.examples}: the sources support no part of any training summary; "

@@ -32,10 +32,17 @@ TWAG = {
     "min_tokens": 10,
     "max_tokens": 100,
     "no_repeat_ngram": 0,
+    "echo_window": 0,
     "stop_rule": "step",
 }
 
-_WORDS = {"vocabulary_size": 50_000, "min_documents": 1, "copying": False, "max_steps": None}
+_WORDS = {
+    "vocabulary_size": 50_000,
+    "min_documents": 1,
+    "copying": False,
+    "max_steps": None,
+    "echo_window": 0,
+}
 _GIGAWORD = _WORDS | {
     "source_tokens": 100,
     "target_tokens": 50,

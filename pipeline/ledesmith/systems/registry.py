@@ -149,6 +149,7 @@ SYSTEMS = {
         TwagModel,
         needs=("topics",),
         paper=papers.TWAG,
+        decode_version=2,
     ),
     "seq2seq": System(
         "seq2seq",
@@ -156,6 +157,7 @@ SYSTEMS = {
         WordDecoding,
         Seq2SeqModel,
         paper=papers.OPEN_NMT,
+        decode_version=2,
     ),
     "re3sum": System(
         "re3sum",
@@ -165,6 +167,7 @@ SYSTEMS = {
         needs=("templates",),
         paper=papers.RE3SUM,
         upper_bound_if=_picks_by_reference,
+        decode_version=2,
     ),
     "biset": System(
         "biset",
@@ -174,6 +177,7 @@ SYSTEMS = {
         needs=("reranked",),
         paper=papers.BISET,
         upper_bound_if=_picks_by_reference,
+        decode_version=2,
     ),
     "luong-nmt": System(
         "luong_nmt",
@@ -181,6 +185,7 @@ SYSTEMS = {
         WordDecoding,
         Seq2SeqModel,
         paper=papers.LUONG,
+        decode_version=2,
     ),
     "ras-elman": System(
         "ras_elman",
@@ -188,6 +193,7 @@ SYSTEMS = {
         WordDecoding,
         RasModel,
         paper=papers.RAS,
+        decode_version=2,
     ),
     "abs-plus": System(
         "abs_plus",
@@ -195,6 +201,7 @@ SYSTEMS = {
         WordDecoding,
         AbsModel,
         paper=papers.ABS,
+        decode_version=2,
     ),
     "feats2s": System(
         "feats2s",
@@ -203,6 +210,7 @@ SYSTEMS = {
         FeatureModel,
         needs=("tags",),
         paper=papers.FEATS2S,
+        decode_version=2,
     ),
     "ftsum": System(
         "ftsum",
@@ -211,6 +219,7 @@ SYSTEMS = {
         FactModel,
         needs=("tags",),
         paper=papers.FTSUM,
+        decode_version=2,
     ),
     "cv-s2s": System(
         "cv_s2s",
@@ -218,6 +227,7 @@ SYSTEMS = {
         WordDecoding,
         ConvolutionalModel,
         paper=papers.CV_S2S,
+        decode_version=2,
     ),
     "cv-s2d": System(
         "cv_s2d",
@@ -225,6 +235,7 @@ SYSTEMS = {
         StructuredDecoding,
         StructuredModel,
         paper=papers.CV_S2D,
+        decode_version=2,
     ),
     "cv-s2d-t": System(
         "cv_s2d",
@@ -233,6 +244,7 @@ SYSTEMS = {
         TopicModel,
         needs=("lda",),
         paper=papers.CV_S2D,
+        decode_version=2,
     ),
     "tf-s2s": System(
         "tf_s2s",
@@ -240,6 +252,7 @@ SYSTEMS = {
         WordDecoding,
         TransformerModel,
         paper=papers.TF_S2S,
+        decode_version=2,
     ),
     "t-dmca": System(
         "t_dmca",
@@ -247,6 +260,7 @@ SYSTEMS = {
         WordDecoding,
         DmcaModel,
         paper=papers.T_DMCA,
+        decode_version=2,
     ),
     "hiersumm": System(
         "hiersumm",
@@ -254,6 +268,7 @@ SYSTEMS = {
         WordDecoding,
         HierSummModel,
         paper=papers.HIERSUMM,
+        decode_version=2,
     ),
     "hibert": System(
         "hibert",

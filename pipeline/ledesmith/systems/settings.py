@@ -24,6 +24,7 @@ from ledesmith.config.settings import (
     Share,
     Training,
     WordModel,
+    WordSearch,
 )
 
 TemplateChoice = Literal["rerank", "first", "random", "max", "optimal"]
@@ -77,7 +78,7 @@ class TwagModel(Training):
     word_vectors: str | None = optional(None)
 
 
-class TwagDecoding(Search):
+class TwagDecoding(WordSearch):
     stop_rule: Literal["cumulative", "step"] = "cumulative"
     max_overlap: Share = 0.5
 
@@ -112,7 +113,7 @@ class TemplateRandom(Settings):
     seed: Seed = 1
 
 
-class WordDecoding(Search):
+class WordDecoding(WordSearch):
     min_tokens: NonNegativeInt = 1
     max_tokens: PositiveInt = 100
     length_offset: NonNegativeFloat = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +14,9 @@ from torch import Tensor
 from ledesmith.files import read_json, write_json
 from ledesmith.nn.batches import Batch, Ids, in_sorted_batches, pad
 from ledesmith.nn.device import autocast, pick_device
+from ledesmith.nn.echoes import minor_words, no_echoes
 from ledesmith.nn.folder import VOCABULARY, WEIGHTS
-from ledesmith.nn.search import beam_search, sentence_counts
+from ledesmith.nn.search import beam_search, by_owner, sentence_counts
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, PAD, SEPARATOR, SPECIALS, START, UNKNOWN, Vocabulary
@@ -64,6 +66,10 @@ class Twag:
     topics: list[str]
     network: TwagNetwork
 
+    @cached_property
+    def _minor_words(self) -> Tensor:
+        return minor_words(self.vocabulary.tokens)
+
     def item(self, example: Row) -> Item:
         groups = source_tokens(example, self.topics, self.settings.topic_tokens)
         extension = self.vocabulary.unknown_words(chain.from_iterable(groups))
@@ -85,13 +91,15 @@ class Twag:
             counts = sentence_counts(plan.stop_logits, settings.stop_rule)
             wanted = torch.arange(plan.starts.shape[1], device=device) < counts[:, None]
             owners = wanted.nonzero()[:, 0]  # the example of each sentence
+            ban = no_echoes(memory.words[owners], self._minor_words, settings.echo_window)
             best = beam_search(
-                lambda words, state, rows: network.step(words, state, memory.select(owners[rows])),
+                by_owner(network.step, memory.select, owners),
                 {"hidden": plan.starts[wanted][:, None, None].expand(-1, 1, DECODER_LAYERS, -1)},
                 START,
                 END,
                 settings,
                 banned=(PAD, UNKNOWN, START, SEPARATOR),
+                ban=ban,
             )
         drafts: list[list[tuple[str, str]]] = [[] for _ in items]
         topics = plan.topics[wanted].argmax(-1).tolist()

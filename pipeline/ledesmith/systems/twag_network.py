@@ -103,8 +103,10 @@ class TwagNetwork(nn.Module):
             places @ memory.states / places.sum(-1, keepdim=True).clamp(min=1)
         )
 
-    def _attend(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
-        attention = self.attention(states, memory.keys, memory.words != PAD)
+    def _attend(
+        self, states: Tensor, memory: Memory, counts: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        attention = self.attention(states, memory.keys, memory.words != PAD, counts)
         return attention, attention.to(memory.states.dtype) @ memory.states
 
     def word_log_probs(self, target: Tensor, memory: Memory, starts: Tensor) -> Tensor:
@@ -121,7 +123,7 @@ class TwagNetwork(nn.Module):
             close_up(inputs, real.sum(-1)[is_sentence]), first.to(inputs.dtype)
         )
         states = self.dropout(states[real[is_sentence][:, : states.shape[1]]])  # [all words, width]
-        attention, context = self._attend(close_up(states, counts), memory)
+        attention, context = self._attend(close_up(states, counts), memory, counts)
         copied = (attention * (laid[..., None] == memory.words[:, None])).sum(-1)
         log_probs = self.output.log_likelihood(
             states, context[is_word], inputs, copied[is_word], target[real]
@@ -150,4 +152,4 @@ class TwagNetwork(nn.Module):
         states = states[:, 0].unflatten(0, previous.shape)
         attention, context = self._attend(states, memory)
         probs = self.output(states, context, inputs, attention, memory.words)
-        return probs.log(), {"hidden": hidden.transpose(0, 1).unflatten(0, previous.shape)}
+        return probs.log_(), {"hidden": hidden.transpose(0, 1).unflatten(0, previous.shape)}

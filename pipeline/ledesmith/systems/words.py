@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ledesmith.files import read_json, write_json
 from ledesmith.nn.batches import Arrays, collate, in_sorted_batches, to_device
 from ledesmith.nn.device import autocast, pick_device
+from ledesmith.nn.echoes import minor_words
 from ledesmith.nn.folder import VOCABULARY, WEIGHTS
 from ledesmith.nn.generator import Generator
 from ledesmith.nn.store import Stored
@@ -57,6 +58,7 @@ class WordSystem:
         self.settings, self.vocabulary, self.spellings = settings, vocabulary, spellings
         self.learnt = learnt  # what `learn` found
         self.network = self.build()
+        self.network.minor_words = minor_words(vocabulary.tokens)
 
     def build(self) -> Generator:
         return type(self).network_class(self.settings, len(self.vocabulary))

@@ -7,16 +7,31 @@ from pathlib import Path
 
 from ledesmith import tables
 from ledesmith.progress import progress
+from ledesmith.sampling import Reservoir
 from ledesmith.tables import FACTS, NOISE, Row
 from ledesmith.topics.detector import TopicDetector
 from ledesmith.topics.noise import matcher
+from ledesmith.topics.screen import SAMPLE, Labeller, screened
 
 log = logging.getLogger(__name__)
 
 
-def _label(
-    examples: list[Row], detector: TopicDetector, is_noise: Callable[[str], bool]
-) -> Iterator[Row]:
+def labeller(detector: TopicDetector, examples: Path, screen_error: float) -> Labeller:
+    """Screened, if the corpus is large enough to repay labelling a sample first."""
+    reservoir, count = Reservoir[str](SAMPLE), 0
+    for example in (
+        tables.read(examples, ["split", "paragraphs", "has_facts"]) if screen_error else ()
+    ):
+        prose = example["paragraphs"][: len(example["paragraphs"]) - example["has_facts"]]
+        count += len(prose)
+        for text in prose if example["split"] == "train" else ():
+            reservoir.add(text)
+    if count < 4 * SAMPLE:
+        return detector.predict
+    return screened(detector.predict, reservoir.sample(), detector.words_read, screen_error)
+
+
+def _label(examples: list[Row], label: Labeller, is_noise: Callable[[str], bool]) -> Iterator[Row]:
     rows, open_rows, texts = [], [], []
     for example in examples:
         for position, text in enumerate(example["paragraphs"]):
@@ -28,20 +43,26 @@ def _label(
             if topic is None:
                 open_rows.append(rows[-1])
                 texts.append(text)
-    for row, (topic, confidence) in zip(open_rows, detector.predict(texts), strict=True):
+    for row, (topic, confidence) in zip(open_rows, label(texts), strict=True):
         row.update(topic=topic, confidence=confidence)
     yield from rows
 
 
 def detect_topics(
-    *, examples: Path, detector: Path, noise_patterns: list[str], topics: Path
+    *,
+    examples: Path,
+    detector: Path,
+    noise_patterns: list[str],
+    topics: Path,
+    screen_error: float = 0,
 ) -> None:
     model, is_noise = TopicDetector.load(detector), matcher(noise_patterns)
+    label = labeller(model, examples, screen_error)
     rows = tables.read(examples, ["id", "paragraphs", "has_facts"])
     sizes: Counter[str] = Counter()
     with tables.writing(topics, tables.TOPICS) as table:
         for chunk in tables.chunks(progress(rows, "detect", tables.count_rows(examples)), 64):
-            for row in _label(chunk, model, is_noise):
+            for row in _label(chunk, label, is_noise):
                 sizes[row["topic"]] += 1
                 table.add(row)
         order = [FACTS, *(topic for topic in model.topics if topic != NOISE)]

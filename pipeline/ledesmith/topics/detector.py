@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from ledesmith.files import atomic
 from ledesmith.nn.batches import Batch, Ids
 from ledesmith.nn.device import pick_device
 from ledesmith.nn.folder import read_card, write_card
+from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.sampling import sample
@@ -39,6 +40,10 @@ class TopicDetector(nn.Module):
         self.head = nn.Linear(encoder.width, len(topics))
         self.by_similarity = False
 
+    @property
+    def words_read(self) -> int:
+        return self.encoder.max_tokens * 3 // 4
+
     def collate(self, items: list[tuple[Ids, int]]) -> Batch:
         rows, topics = zip(*items, strict=True)
         return self.encoder.collate(rows) | {"topic": torch.tensor(topics)}
@@ -50,7 +55,7 @@ class TopicDetector(nn.Module):
     @torch.no_grad()
     def predict(self, texts: Sequence[str]) -> list[tuple[str, float]]:
         """Each text's topic, and the probability given to it."""
-        vectors = self.encoder.embed(texts)
+        vectors = self.encoder.embed(texts, rounded=True)
         logits = self.head(nn.functional.normalize(vectors) if self.by_similarity else vectors)
         confidences, indices = logits.softmax(-1).max(-1)
         topics = [self.topics[index] for index in indices.tolist()]
@@ -89,11 +94,15 @@ def _accuracy(detector: TopicDetector, rows: list[Row]) -> Row:
 def train_detector(
     *, paragraphs: Path, encoder: Path, settings: Detector, scratch: Path, detector: Path
 ) -> None:
-    train, valid, test = (
-        sample(tables.read_split(paragraphs, split), limit, settings.seed)
-        for split, limit in (("train", settings.max_paragraphs), ("valid", 5000), ("test", 5000))
+    def train() -> Iterable[Row]:
+        rows, limit = tables.read_split(paragraphs, "train"), settings.max_paragraphs
+        return sample(rows, limit, settings.seed) if limit else rows
+
+    valid, test = (
+        sample(tables.read_split(paragraphs, split), 5000, settings.seed)
+        for split in ("valid", "test")
     )
-    seen = {row["topic"] for row in train}
+    seen = {row["topic"] for row in train()}
     topics = [topic for topic in tables.notes(paragraphs)["topics"] if topic in seen]
     if not seen - {tables.NOISE}:
         raise UserError(
@@ -103,20 +112,23 @@ def train_detector(
     torch.manual_seed(settings.seed)
     model = TopicDetector(Encoder(encoder, settings.max_tokens), topics)
 
-    def items(rows: list[Row]) -> list[tuple[Ids, int]]:
-        return [
+    def items(rows: Iterable[Row]) -> Stored[tuple[Ids, int]]:
+        encoded = (
             (np.array(ids, dtype=np.int32), topics.index(row["topic"]))
             for chunk in tables.chunks((row for row in rows if row["topic"] in seen), 1024)
             for row, ids in zip(
                 chunk, model.encoder.tokenize([r["text"] for r in chunk]), strict=True
             )
-        ]
+        )
+        return Stored(encoded, scratch)
 
-    data = Data(items(train), items(valid), model.collate, lambda item: len(item[0]))
+    data = Data(items(train()), items(valid), model.collate, lambda item: len(item[0]))
     model, history = Trainer(model, data, settings, scratch).fit()
     scores = {"valid": _accuracy(model, valid), "test": _accuracy(model, test)}
-    log.info("%s", scores)
-    model.save(detector, model=settings.model, trained_on=len(train), history=history, **scores)
+    log.info("accuracy: %s", {split: own["accuracy"] for split, own in scores.items()})
+    model.save(
+        detector, model=settings.model, trained_on=len(data.train), history=history, **scores
+    )
 
 
 def similarity_detector(

@@ -51,13 +51,13 @@ class Encoder(nn.Module):
         return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
     @torch.no_grad()
-    def embed(self, texts: Sequence[str]) -> Tensor:
-        """[texts, width], on the model's device."""
+    def embed(self, texts: Sequence[str], rounded: bool = False) -> Tensor:
+        """[texts, width], on the model's device. `rounded` allows bf16 on a CPU that has it."""
         device = self.model.device
         rows = self.tokenize(texts)
         vectors = torch.empty(len(rows), self.width, device=device)
         for indices in sorted_batches(list(map(len, rows)), 256 if device.type == "cuda" else 16):
-            with autocast(device):
+            with autocast(device, on_cpu=rounded):
                 batch = to_device(self.collate([rows[index] for index in indices]), device)
                 vectors[indices] = self(batch).float()
         return vectors

@@ -213,7 +213,7 @@ class DatasetJobs:
         job = Job(
             "topics.detector.train_detector",
             1,
-            {"settings": settings.detector.model_dump(exclude={"borrow"})},
+            {"settings": settings.detector.model_dump(exclude={"borrow", "screen_error"})},
             {"paragraphs": self.path("label_paragraphs", dataset)},
         )
         return job | self._model("encoder", settings.detector.model)
@@ -230,9 +230,13 @@ class DatasetJobs:
         )
 
     def detect_topics(self, dataset: str) -> Job:
-        patterns = {"noise_patterns": self.datasets[dataset].noise.patterns}
+        settings = self.datasets[dataset]
+        arguments = {
+            "noise_patterns": settings.noise.patterns,
+            "screen_error": settings.detector.screen_error,
+        }
         inputs = {"examples": self.examples(dataset), "detector": self.detector(dataset)}
-        return Job("topics.detect.detect_topics", 1, patterns, inputs)
+        return Job("topics.detect.detect_topics", 2, arguments, inputs)
 
     def build_index(self, dataset: str) -> Job:
         settings = self.datasets[dataset].retrieval
