@@ -3,7 +3,7 @@ BIN := .venv/bin
 CPU_TORCH := torch==2.13.0+cpu
 READY := .venv/.installed
 
-.PHONY: run test lint install
+.PHONY: run test lint docs install
 
 run: install
 	$(BIN)/ledesmith run $(ARGS)
@@ -18,6 +18,9 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/ledesmith run --lint
+
+docs: install
+	$(BIN)/python -m ledesmith.workflow.reference > docs/config.md
 
 # Java is looked for each time, so installing conda or a JDK later is enough.
 install: $(READY)

@@ -8,7 +8,6 @@ It makes up its own text, and needs neither Snakemake nor a network. It uses a G
 import argparse
 import random
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -24,6 +23,7 @@ from ledesmith.systems.registry import SYSTEMS
 from ledesmith.systems.settings import DocumentModel
 from ledesmith.tables import Row
 from ledesmith.workflow.experiment import Experiment
+from timing import device_name, now
 
 TOKENS, ROWS, BEAMS, STEPS = 400, 8, 5, 12
 LEARNT = {"topics": 20, "tags": ["NOUN"]}
@@ -39,12 +39,6 @@ def made_up(words: list[str], source: int, summary: int) -> Row:
         "choices": [text(9)],
         "templates": [{"text": text(9)} for _ in range(30)],
     }
-
-
-def now() -> float:
-    if torch.cuda.is_available():
-        torch.cuda.synchronize()
-    return time.perf_counter()
 
 
 def training_rate(system: Any, items: list[Any]) -> float:
@@ -94,7 +88,7 @@ def main() -> None:
         items = [system.item(made_up(words, *sizes)) for _ in range(STEPS * settings.batch_size)]
         rate = training_rate(system, items)
         table.append([name, round(rate), *token_milliseconds(system.network, items)])
-    print(torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU")
+    print(device_name())
     print_table(table)
 
 

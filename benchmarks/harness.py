@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +35,13 @@ def read_pages(path: Path) -> tuple[bytes, list[bytes]]:
     return header, [page.xml + b"\n  " for page in dump.pages(span, 1 << 24)]
 
 
-def write_dump(path: Path, header: bytes, pages: Sequence[bytes], copies: int) -> None:
+def write_dump(
+    path: Path,
+    header: bytes,
+    pages: Sequence[bytes],
+    copies: int,
+    vary: Callable[[bytes, int], bytes] = lambda page, copy: page,
+) -> None:
     """Single-stream bzip2. Each copy of a page has a title and an id of its own."""
     with path.open("wb") as file:
         packer = subprocess.Popen(["lbzip2"], stdin=subprocess.PIPE, stdout=file)
@@ -47,7 +53,7 @@ def write_dump(path: Path, header: bytes, pages: Sequence[bytes], copies: int) -
             )
             for page in pages:
                 packer.stdin.write(
-                    page.replace(b"</title>", ends[0], 1).replace(b"</id>", ends[1], 1)
+                    vary(page, copy).replace(b"</title>", ends[0], 1).replace(b"</id>", ends[1], 1)
                 )
         packer.communicate(b"</mediawiki>\n")
 

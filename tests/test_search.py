@@ -4,7 +4,9 @@ import pytest
 import torch
 
 from ledesmith.config.settings import Search
-from ledesmith.nn.search import beam_search
+from ledesmith.nn.echoes import minor_words, no_echoes
+from ledesmith.nn.search import _best, beam_search
+from ledesmith.nn.vocabulary import SPECIALS, Vocabulary
 
 START, END, WORDS, ROWS = 0, 1, (2, 3, 4), 7
 
@@ -87,3 +89,45 @@ def test_a_beam_looks_past_the_greedy_choice():
         return beam_search(lambda t, s, _: (table[t], s), state, START, END, settings)[0].tokens
 
     assert (search(1), search(2)) == ([2], [3])
+
+
+@pytest.mark.parametrize("size", [3, 64, 65, 200, 1024])
+@pytest.mark.parametrize("beams", [1, 5])
+def test_the_best_by_blocks_are_the_best_of_all(size, beams):
+    torch.manual_seed(size)
+    log_probs, totals = torch.randn(7, beams, size), torch.randn(7, beams)
+    log_probs[0, 0, -3:] += 9  # several in one block, and that the last
+    every = (log_probs + totals[..., None]).flatten(1).topk(min(5, beams * size))
+    values, parents, words = _best(log_probs, totals, 5)
+    assert torch.equal(values, every.values)
+    assert torch.equal(parents * size + words, every.indices)
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "banned"),
+    [
+        ("Ada Venn", "", ""),
+        ("Ada Venn", "Ada", "Ada"),
+        ("be", "to be", "be"),
+        ("Bo , Ada Venn", "Ada Venn ,", "Ada Venn ,"),
+        ("Ada", "the end of", "end of"),
+        ("Ada", "Ada a b c d", "b c d"),
+        ("Bora Bora <sep> x", "Bora", ""),
+        ("Bora Bora <sep> x", "Bora Bora", "Bora"),
+        ("by Joel Coen and Ethan Coen", "Joel Coen and Ethan", "Joel Ethan"),
+        ("x", "good film <sep> The", "The"),
+    ],
+)
+def test_an_echo_is_banned_unless_the_source_has_it(source, written, banned):
+    vocabulary = Vocabulary([*SPECIALS, *sorted({*f"{source} {written}".split()} - {"<sep>"})])
+
+    def ids(text):
+        return torch.from_numpy(vocabulary.encode(text.split(), {})).long()
+
+    sources = torch.stack([torch.zeros_like(ids(source)), ids(source)])
+    for window, expected in ((4, banned), (0, "")):
+        log_probs = torch.zeros(1, 1, len(vocabulary))
+        ban = no_echoes(sources, minor_words(vocabulary.tokens), window)
+        ban(log_probs, ids(f"<s> {written}")[None, None], torch.tensor([1]))
+        found = vocabulary.decode(log_probs[0, 0].nonzero()[:, 0].tolist(), [])
+        assert set(found) == set(expected.split())

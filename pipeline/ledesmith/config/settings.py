@@ -44,17 +44,22 @@ Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
 class Parse(Settings):
     shards: PositiveInt | Literal["auto"] = "auto"
+    """Parsing jobs. `auto` is one for each 16 MB of file, up to 128; and at most 16 for a URL, or
+    for gzip and zstd, which every job must read from the top."""
     max_page_mb: PositiveFloat = 4  # Wikipedia itself refuses more than 2 MB of wikitext
+    """A larger page is rejected. Earlier revisions do not count."""
 
 
 class Examples(Settings):
     infobox: bool = True
+    """Add the infobox to the source."""
     source_words: PositiveInt = 7500
+    """The most words that a source keeps."""
     spacy_model: str | None = None
+    """An installed spaCy pipeline to split sentences, in place of its tokenizer's rules."""
 
 
 class Noise(Settings):
-    # Each matches the wording of boilerplate, never a bare word such as "cookie" or "copyright".
     patterns: list[Pattern] = [
         r"\b(?:we|(?:this|our) (?:web ?)?site) (?:also )?uses? cookies",
         r"\b(?:our (?:use of cookies|cookies? policy)|you (?:agree|consent) to [^.]{0,40}cookies)",
@@ -67,7 +72,8 @@ class Noise(Settings):
         r"\[ ?(?:details|maps) ?\]",
         r"\bthis (?:page|article|text|list) (?:is|was|has been) automatically generated",
     ]
-    # Prose may quote a book's details, so these are tried on reference sections and web text only.
+    """Tried on every paragraph. Each matches boilerplate's wording, never a word such as
+    "cookie"."""
     citation_patterns: list[Pattern] = [
         r"\b\d+ ?pp\b|\bpp? ?\. ?\d+",
         r"\bisbn\b|\bdoi ?:",
@@ -76,77 +82,128 @@ class Noise(Settings):
         r"\b(?:press|books|publishers?|publishing)\b[ ,.(]{1,3}(?:19|20)\d\d\b",
         r"https?://|\bwww ?\.|\bofficial (?:web ?)?site\b",
     ]
+    """Tried only on reference sections and `web_text`, since prose may quote a book's details."""
     web_text: str | None = None
+    """A file, folder or glob of web text, a paragraph a line, to draw more NOISE from."""
 
 
 class Training(Settings):
     epochs: PositiveInt = 12
+    """At most."""
     max_steps: PositiveInt | None = None
+    """End sooner."""
     batch_size: PositiveInt = 16
+    """Examples in a step."""
     learning_rate: PositiveFloat = 2e-3
+    """The schedule's peak."""
     later_learning_rate: PositiveFloat | None = None
+    """Replaces `learning_rate` from the second epoch on."""
     schedule: Literal["constant", "linear", "plateau", "steps", "inverse-sqrt"] = "linear"
+    """`linear` warms up and falls to 0, `inverse-sqrt` warms up and falls as 1/√step, and `plateau`
+    and `steps` multiply by `decay`."""
     warm_up_steps: PositiveInt | None = optional(None)
+    """If unset, 6% of the steps under `linear` and `inverse-sqrt`, and none under the others."""
     decay: Annotated[float, Field(gt=0, le=1)] = optional(0.5)
+    """Applied after each epoch that is no better (`plateau`), or at set steps (`steps`)."""
     decay_every: PositiveInt = optional(10_000)
+    """Steps between decays."""
     decay_from: NonNegativeInt = optional(0)
+    """The step of the first decay, if not `decay_every`."""
     optimizer: Literal["adamw", "sgd", "adadelta"] = optional("adamw")
+    """SGD with momentum is Nesterov's."""
     momentum: Rate = optional(0.0)
+    """SGD's."""
     beta2: Rate = optional(0.999)
+    """AdamW's."""
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
+    """Decoupled under AdamW, and an L2 penalty under the others."""
     clip_norm: PositiveFloat = 2.0
+    """The gradient's largest norm."""
     patience: PositiveInt = 3
+    """Stop after this many epochs without a better `valid` loss. The best epoch is kept."""
     seed: Seed = 1
+    """If unset, the top-level one."""
 
 
 class Detector(Training):
     model: str = SMALL_ENCODER
+    """The pretrained encoder."""
     max_tokens: Annotated[int, Field(ge=8)] = 96
+    """Read of each paragraph."""
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 1e-4
     max_paragraphs: PositiveInt | None = 10_000
+    """Train on a random sample of this size; null for all."""
     borrow: str | None = None
+    """Use this dataset's detector."""
     screen_error: Annotated[float, Field(ge=0, le=0.1)] = 0.007
+    """In a corpus of 20,000 paragraphs or more, a linear model labels the plain ones, at the cost
+    of about this share of labels; 0 turns it off."""
 
 
 class FineTuning(Training):
     model: str = "facebook/bart-base"
+    """The backbone. T5 models want a `learning_rate` near 0.001, and lack many accented letters."""
     fine_tune: bool = True
+    """False uses the model as it is."""
     prefix: str = ""
+    """Put before the input, such as "summarize: "."""
     source_tokens: Annotated[int, Field(ge=32)] = 192
+    """The input's budget."""
     target_tokens: Annotated[int, Field(ge=8)] = 96
+    """A training summary is cut to the whole sentences that fit."""
     epochs: PositiveInt = 1
     batch_size: PositiveInt = 8
     learning_rate: PositiveFloat = 1e-4
     clip_norm: PositiveFloat = 1.0
     label_smoothing: Rate = 0.0
+    """The share of each target that is spread over the vocabulary."""
     dropout: bool = False
+    """Use the backbone's own. A single pass on a CPU is quicker without."""
     freeze_embeddings: bool = True
+    """Leave the token vectors untrained, which saves CPU time."""
 
 
 class WordModel(Training):
     """A generator that is trained from scratch on whole words."""
 
     width: Annotated[int, Field(ge=2)] = 128
+    """Of the hidden states."""
     embedding_width: PositiveInt = 96
+    """Of the word vectors."""
     dropout: Rate = 0.1
+    """The rate in training."""
     vocabulary_size: Annotated[int, Field(ge=10)] = 5000
+    """The words that can be written without copying."""
     min_documents: PositiveInt = 4
+    """Training examples that a vocabulary word must occur in."""
     source_tokens: Annotated[int, Field(ge=2)] = 200
+    """Read of the title, the infobox and the paragraphs, in that order."""
     target_tokens: PositiveInt = 100
+    """A training summary is cut to the whole sentences that fit."""
     rank_paragraphs: bool = False
+    """Read the paragraphs by their TF-IDF similarity to the title."""
     copying: bool = True
+    """A pointer-generator. Without it, `<unk>` is written as the most attended word, and the
+    Transformers never write it."""
     word_vectors: str | None = None
+    """[Pretrained vectors](systems.md#word-vectors) to start from."""
     label_smoothing: Rate = 0.0
+    """The share of each target that is spread over the vocabulary."""
     clip_norm: PositiveFloat = 5.0
 
 
 class Search(Settings):
     beam_size: PositiveInt = 5
+    """1 is greedy."""
     min_tokens: NonNegativeInt = 5
+    """Of a sentence, for `twag` and the `cv-s2d` systems; otherwise of the summary."""
     max_tokens: PositiveInt = 50
+    """Counted as `min_tokens` is."""
     length_penalty: Annotated[float, Field(ge=0)] = 1.0
+    """Beams are ranked by log-probability over length to this power."""
     no_repeat_ngram: NonNegativeInt = 3
+    """Block repeats of this length; 0 allows them."""
 
     def length_norm(self, length: int) -> float:
         """What a hypothesis's log-probability is divided by."""
@@ -155,31 +212,52 @@ class Search(Settings):
 
 class WordSearch(Search):
     echo_window: NonNegativeInt = optional(4)
+    """No word twice in a row, and no content word again within this many tokens, unless the source
+    repeats it so; 0 allows them."""
 
 
 class Retrieval(Settings):
     engine: Literal["auto", "lucene", "bm25s"] = "auto"
+    """`auto` is Lucene if there is a Java 21."""
     candidates: PositiveInt = 30
-    # With Anserini's 0.9 and 0.4, the longest articles are the top hits for most queries.
+    """Templates for each example."""
     k1: PositiveFloat = 2.0
+    """BM25's. With Anserini's 0.9 and 0.4, the longest articles are the top hits for most
+    queries."""
     b: Share = 1.0
+    """BM25's length normalisation."""
     shards: PositiveInt | Literal["auto"] = "auto"
+    """Retrieval jobs. `auto` is one for each 32 MB of corpus or 16 parsing jobs, up to 128."""
     query_terms: Annotated[int, Field(ge=1, le=1024)] = 64  # Lucene's clause limit
+    """A source's weightiest terms make its query."""
     near_copy: Annotated[float, Field(gt=0, le=1)] = 0.8
+    """A training example retrieves none whose source or summary has this Jaccard overlap with its
+    own."""
 
 
 class Reranker(Training):
     similarity: Literal["euclidean", "dot", "bilinear"] = "euclidean"
+    """Between a source's word and a template's."""
     width: PositiveInt = 64
+    """Of the word vectors and convolutions."""
     blocks: PositiveInt = 1
+    """Gated convolutions."""
     kernel: Kernel = 3
+    """Their size, an odd number."""
     k_max: PositiveInt = 10
+    """The best matches that are pooled."""
     search_score: bool = True
+    """Add the BM25 score, which a small corpus needs."""
     dropout: Rate = 0.0
+    """The rate in training."""
     buckets: Annotated[int, Field(ge=2)] = 1 << 15
+    """Stems are hashed into this many vectors."""
     source_tokens: PositiveInt = 200
+    """Read of a source."""
     template_tokens: PositiveInt = 50
+    """Read of a template."""
     sampled: PositiveInt = 8
+    """The candidates that each step scores."""
     epochs: PositiveInt = 12
     max_steps: PositiveInt | None = 2097
     batch_size: PositiveInt = 48
@@ -188,28 +266,43 @@ class Reranker(Training):
 
 class Lda(Settings):
     topic_counts: Annotated[list[Annotated[int, Field(ge=2)]], Field(min_length=1)] = [10, 20, 30]
+    """The number with the best c_v coherence is kept."""
     passes: PositiveInt = 5
+    """Over the training summaries."""
     alpha: PositiveFloat = 0.001
+    """The prior on a sentence's topics."""
     min_sentences: PositiveInt = 3
+    """Training sentences that a word must occur in."""
     seed: Seed = 1
+    """If unset, the top-level one."""
 
 
 class Scoring(Settings):
     engine: Engine = "fast"
+    """For [ROUGE](evaluation.md#metrics)."""
     baseline: str | None = None
+    """What paired tests compare with. If unset, `lead`, or else the first system."""
     entity_model: str | None = "dslim/distilbert-NER"
-    # Not CHECKER, or the `ledesmith` system would be judged by the model that filtered it.
+    """For NEW_NE; `spacy:NAME` for an installed pipeline; null for none."""
     support_model: str | None = "cross-encoder/nli-deberta-v3-xsmall"
+    """Null for none. It differs from `ledesmith`'s checker, which would be judging its own work."""
     topic_model: str | None = FAST_ENCODER
+    """For topic coverage; null for none."""
     bertscore_model: str | None = None
+    """An encoder, such as `FacebookAI/roberta-large`, to add BERTScore."""
 
 
 class Columns(Settings):
     source: str | None = None
+    """The source's column, where its name is not [a usual one](inputs.md#your-own-pairs)."""
     summary: str | None = None
+    """The summary's."""
     title: str | None = None
+    """The title's."""
     id: str | None = None
+    """The id's."""
     split: str | None = None
+    """The split's."""
 
 
 class Shared(Settings):
@@ -223,32 +316,51 @@ class Shared(Settings):
     reranker: Reranker = Reranker()
     lda: Lda = Lda()
     tagger: str | None = None
+    """An installed spaCy pipeline with a parser, for tags, facts and lemmas."""
     scoring: Scoring = Scoring()
     max_rejects: Share | Literal["auto"] = "auto"
+    """The share of pages or rows that [may be rejected](inputs.md#bad-input)."""
 
 
 class Dataset(Shared):
     base: str | None = None
+    """Another dataset, whose keys this one inherits."""
     kind: Literal["wikipedia", "wikicatsum", "pairs"] = "wikipedia"
+    """See [inputs](inputs.md)."""
     path: str = ""
+    """A file, folder or glob; for a dump also a URL, or `sample`."""
     checksum: str | None = None
+    """For a dump's URL, in place of Wikimedia's."""
     domain: str = "general"
+    """A built-in [domain](domains.md), or a YAML file."""
     select: str = "domain"
+    """The pages: `domain`, `all` or a file of titles."""
     labels: PositiveInt = 20
+    """How many of the commonest section labels may have a topic."""
     topics: Literal["domain", "auto", "similarity"] | None = None
+    """If unset, `domain`, or `similarity` for a corpus without headings."""
     similarity_model: str = SMALL_ENCODER
+    """The encoder for `topics: auto` and `similarity`."""
     topic_count: Annotated[int, Field(ge=2)] | None = None
+    """For `topics: auto`, in place of the number with the best silhouette."""
     dump: str | None = None
+    """For `wikicatsum`: a dump to train the detector on."""
     columns: Columns = Columns()
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    """For `pairs` and `wikicatsum`, where it is not found rightly."""
     systems: list[str] = ["lead", "oracle", "template-first", "topic-extract", "twag"]
+    """The systems and variants to run."""
 
 
 class Config(Shared):
     datasets: dict[str, dict[str, Any] | None] = {}
+    """An entry for each dataset, by name."""
     systems: dict[str, dict[str, Any] | None] | None = None
+    """Settings for a system, or a variant of one under a new name with `base`."""
     preset: Literal["quick", "paper"] = "quick"
+    """`quick` suits a laptop, and `paper` has the published sizes. Any key that you set wins."""
     seed: Seed = 1
+    """For the detector, the reranker, LDA and every trained system that sets none."""
 
 
 PAPER = {

@@ -32,55 +32,82 @@ TemplateChoice = Literal["rerank", "first", "random", "max", "optimal"]
 
 class Lead(Settings):
     sentences: PositiveInt = 3
+    """How many."""
 
 
 class Oracle(Settings):
     max_sentences: PositiveInt = 15
+    """The most that it picks."""
 
 
 class External(Settings):
     path: str = ""
+    """The [predictions](evaluation.md#scoring-anyones-files); `{dataset}` stands for its name."""
 
 
 class TemplateMax(Settings):
     candidates: PositiveInt = 30
+    """How many hits to choose among."""
 
 
 class TitleLead(Settings):
     sentences: PositiveInt = 2
+    """How many follow the title's."""
     noun: str | None = None
+    """In place of the domain's."""
 
 
 class LexRank(Settings):
     words: PositiveInt = 55
+    """About this many."""
     threshold: Share = 0.1
+    """The least similarity that links two sentences."""
     damping: Annotated[float, Field(ge=0, lt=1)] = 0.85
+    """PageRank's."""
 
 
 class TopicExtract(Settings):
     words: PositiveInt = 100
+    """At most."""
     topics: Literal["similarity", "detector"] = "similarity"
+    """By likeness to the domain's descriptions, or from the dataset's detector."""
     encoder: str = FAST_ENCODER
+    """The sentence encoder, which may be ONNX."""
 
 
 class TwagModel(Training):
     topic_mode: Literal["soft", "hard"] = "soft"
+    """`soft` mixes the topics' vectors, and `hard` takes the likeliest."""
     width: Annotated[int, Field(ge=2)] = 192
+    """Of the GRUs."""
     embedding_width: PositiveInt = 128
+    """Of the word vectors."""
     attention_width: PositiveInt = 48
+    """Of the additive attention."""
     dropout: Rate = 0.3
+    """The rate in training."""
     vocabulary_size: Annotated[int, Field(ge=10)] = 8000
+    """Other words can only be copied."""
     min_documents: PositiveInt = 4
+    """Training examples that a vocabulary word must occur in."""
     topic_tokens: PositiveInt = 100
+    """Source tokens read for each topic."""
     max_sentences: PositiveInt = 6
+    """Of a summary."""
     sentence_tokens: PositiveInt = 50
+    """Of a training sentence."""
     selective_read: bool = True
+    """Tell the decoder where in the source its last word stands."""
     word_vectors: str | None = optional(None)
+    """[Pretrained vectors](systems.md#word-vectors) to start from."""
 
 
 class TwagDecoding(WordSearch):
     stop_rule: Literal["cumulative", "step"] = "cumulative"
+    """`step` stops when the stop head passes 0.5; `cumulative`, when the abstract has more likely
+    ended than not."""
     max_overlap: Share = 0.5
+    """Drop a sentence if more than this share of its words are in an earlier one, in order."""
 
 
 class BartDecoding(Search):
@@ -91,33 +118,51 @@ class BartDecoding(Search):
 
 class GroundedModel(FineTuning):
     grounding: bool = True
+    """Blank the template's names and numbers, revise the targets, and constrain, check and fill the
+    output."""
     drop_noise: bool = True
+    """Leave NOISE out."""
     select: bool = True
+    """Share the budget among the topics, best sentences first; false reads from the top."""
     definition: bool = True
+    """Read the [composed definition](summarize.md#how-it-writes)."""
     template: bool = True
+    """Read the top template."""
     template_tokens: PositiveInt = 20
+    """How much of it."""
     topic_tags: bool = True
+    """Mark the input by topic, and write a topic before each sentence."""
 
 
 class GroundedDecoding(BartDecoding):
     topics: list[str] = []
+    """Write only on these."""
     without_topics: list[str] = []
+    """Leave these out."""
     constrain: bool = True
+    """Write only names and numbers that the sources hold."""
     checker: str | None = CHECKER
+    """The [model](summarize.md#with-a-generator) that cites or replaces sentences; null for
+    none."""
     min_support: Share = 0.5
+    """The least entailment that passes."""
     min_words: NonNegativeInt = 30
+    """A shorter abstract is filled up with the best source sentences."""
     no_repeat_ngram: NonNegativeInt = 6  # a topic's tag comes again and again
 
 
 class TemplateRandom(Settings):
     seed: Seed = 1
+    """For the draw."""
 
 
 class WordDecoding(WordSearch):
     min_tokens: NonNegativeInt = 1
     max_tokens: PositiveInt = 100
     length_offset: NonNegativeFloat = 0
+    """Makes the length that `length_penalty` takes (offset + n) / (offset + 1)."""
     max_overlap: Share = 0.8
+    """Drop a sentence if more than this share of its words are in an earlier one, in order."""
 
     def length_norm(self, length: int) -> float:
         """An offset of 5 gives ((5 + n) / 6)^α (Wu et al. 2016)."""
@@ -137,25 +182,34 @@ class HeadlineModel(WordModel):
 
 class Seq2SeqModel(HeadlineModel):
     layers: PositiveInt = 1
+    """Of the encoder's LSTM and the decoder's."""
 
 
 class TemplateModel(Seq2SeqModel):
     template_tokens: PositiveInt = 50
+    """Read of a template."""
 
 
 class Re3SumModel(TemplateModel):
     sampled: PositiveInt = 4
+    """The candidates that each step scores."""
     search_score: bool = True
-    # A small model that is trained on the best template trusts whichever it is given.
+    """Add the BM25 score to the saliency."""
     train_template: Literal["first", "max"] = "first"
+    """The paper's is `max`, but a small model that trains on the best trusts any template."""
 
 
 class BisetModel(TemplateModel):
     fusion: Literal["gates", "concatenation", "self-attention", "dcn"] = "gates"
+    """How the template joins the source."""
     t2a: bool = True
+    """The template-to-article gate. Without it, A2T mixes in the template's vector."""
     a2t: bool = True
+    """The article-to-template gate. Without either gate, the source is read alone."""
     heads: PositiveInt = 4
+    """For `self-attention`."""
     train_template: Literal["rerank", "first", "max"] = "rerank"
+    """What training rewrites."""
 
     @model_validator(mode="after")
     def _fits_fusion(self) -> Self:
@@ -168,32 +222,44 @@ class BisetModel(TemplateModel):
 
 class TemplateDecoding(WordDecoding):
     template: TemplateChoice = "rerank"
+    """What is rewritten. `max` and `optimal` read the reference, and are marked as upper bounds."""
     candidates: PositiveInt = 30
+    """How many hits to choose among."""
     alternatives: NonNegativeInt = 0
+    """Also write under each of this many top templates, for `ledesmith show`."""
     rewrite: bool = True
+    """False outputs the chosen template, which for `re3sum` is its paper's "Rerank"."""
 
 
 class AbsModel(HeadlineModel):
     context_words: Annotated[int, Field(ge=2)] = 5
+    """The words that the decoder looks back on."""
     smoothing_reach: NonNegativeInt = 2
+    """Source words are averaged with this many on each side."""
     tuning_examples: NonNegativeInt = 200
+    """Of `valid`, to tune the four weights on; 0 gives plain ABS."""
 
 
 class RasModel(HeadlineModel):
     kernel: Kernel = 5
+    """The convolution's size, an odd number."""
 
 
 class GruModel(HeadlineModel):
     attention_width: PositiveInt = 48
+    """Of the additive attention."""
 
 
 class FeatureModel(GruModel):
     feature_width: PositiveInt = 8
+    """Of each feature's vectors."""
 
 
 class FactModel(GruModel):
     facts: PositiveInt = 6
+    """The most that are read."""
     fact_tokens: PositiveInt = 12
+    """Read of each."""
 
 
 class DocumentModel(WordModel):
@@ -203,23 +269,30 @@ class DocumentModel(WordModel):
 
 class ConvolutionalModel(DocumentModel):
     encoder_layers: PositiveInt = 3
+    """Gated convolutions that read."""
     decoder_layers: PositiveInt = 2
+    """Those that write."""
     kernel: Kernel = 3
+    """Their size, an odd number."""
 
 
 class StructuredModel(ConvolutionalModel):
     max_sentences: PositiveInt = 6
+    """Of a summary."""
     sentence_tokens: PositiveInt = 50
+    """Of a training sentence."""
 
 
 class TopicModel(StructuredModel):
     topic_weight: PositiveFloat = 1.0
+    """The topic loss's weight, beside the words'."""
 
 
 class StructuredDecoding(WordDecoding):
     min_tokens: NonNegativeInt = 3
     max_tokens: PositiveInt = 50
     stop_rule: Literal["cumulative", "step"] = "cumulative"
+    """As `twag`'s."""
 
 
 def _check_heads(width: int, heads: int) -> None:
@@ -231,9 +304,13 @@ class Layers(Settings):
     """The size of a Transformer's layers."""
 
     width: Annotated[int, Field(ge=2)] = 128
+    """Of the hidden states."""
     heads: PositiveInt = 4
+    """Of attention. They must divide `width`."""
     inner_width: PositiveInt = 256
+    """Of the feed-forward layers."""
     dropout: Rate = 0.1
+    """The rate in training."""
 
     @model_validator(mode="after")
     def _heads_share_width(self) -> Self:
@@ -247,24 +324,36 @@ class Layers(Settings):
 
 class TransformerModel(DocumentModel, Layers):
     encoder_layers: PositiveInt = 2
+    """For `hiersumm`, those within a paragraph."""
     decoder_layers: PositiveInt = 2
+    """Those that write."""
 
 
 class DmcaModel(DocumentModel, Layers):
     pattern: Annotated[str, Field(pattern="^[LM]+$")] = "LML"
+    """A letter a layer: L is local attention, and M memory-compressed."""
     block: PositiveInt = 64
+    """Tokens in a block of local attention."""
     compression: PositiveInt = 3
+    """Tokens in a compressed key."""
     predict_source: bool = False
+    """Learn the source's words too."""
 
 
 class HierSummModel(TransformerModel):
     encoder_layers: PositiveInt = 1
     global_layers: NonNegativeInt = 1
+    """Those across paragraphs."""
     paragraphs: PositiveInt = 5
+    """The best that are read."""
     paragraph_tokens: PositiveInt = 50
+    """Read of each."""
     graph: bool = False
+    """Let the paragraphs' similarity be one head's attention."""
     ranker_width: PositiveInt = 32
+    """Of the paragraph ranker."""
     ranker_epochs: NonNegativeInt = 2
+    """Its training; 0 reads the first paragraphs."""
 
 
 class HibertShape(Layers):
@@ -274,25 +363,37 @@ class HibertShape(Layers):
     inner_width: PositiveInt = 128
     dropout: Rate = 0.0
     sentence_layers: PositiveInt = 1
+    """Those within a sentence."""
     document_layers: PositiveInt = 2
+    """Those across sentences."""
     vocabulary_size: Annotated[int, Field(ge=300)] = 6000
+    """In BPE pieces."""
     sentence_tokens: PositiveInt = 50
+    """Read of a sentence."""
     window: PositiveInt = 30
+    """A longer document is read in windows of this many sentences."""
     warm_start: str | None = None
+    """A BERT-like model, to be the sentence encoder."""
     tune_warm_start: bool = False
+    """Train its weights too; then set both learning rates near 0.00003."""
 
 
 class MaskedTraining(Training):
     decoder_layers: PositiveInt = 1
+    """Those that write a masked sentence."""
     mask_share: Annotated[float, Field(gt=0, le=1)] = 0.15
+    """Of the sentences."""
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 3e-3
 
 
 class Pretraining(MaskedTraining):
     in_domain: bool = True
+    """Pre-train on the dataset's own training sources."""
     open_domain: str | None = None
+    """Another dataset, to pre-train on first."""
     open_domain_epochs: PositiveInt = 1
+    """On that dataset."""
 
 
 class HibertPretraining(HibertShape, MaskedTraining):
@@ -304,10 +405,12 @@ class HibertModel(HibertShape, Training):
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 1e-3
     max_sentences: PositiveInt = 6
+    """The most that the oracle labels, and that are tried on `valid`."""
 
 
 class HibertDecoding(Settings):
     sentences: PositiveInt | Literal["auto"] = "auto"
+    """How many to pick; `auto` is the best number on `valid`."""
 
 
 def hibert_pretraining(settings: Mapping[str, Any]) -> list[dict[str, Any]]:

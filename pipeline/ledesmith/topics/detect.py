@@ -61,7 +61,7 @@ def detect_topics(
     rows = tables.read(examples, ["id", "paragraphs", "has_facts"])
     sizes: Counter[str] = Counter()
     with tables.writing(topics, tables.TOPICS) as table:
-        for chunk in tables.chunks(progress(rows, "detect", tables.count_rows(examples)), 64):
+        for chunk in tables.chunks(progress(rows, "detect", tables.count_rows(examples)), 128):
             for row in _label(chunk, label, is_noise):
                 sizes[row["topic"]] += 1
                 table.add(row)

@@ -59,7 +59,7 @@ def _limit_threads(threads: int) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc hands each step's tensors back to the system, and the page faults slow training."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3  # from malloc.h
@@ -127,7 +127,7 @@ def main() -> int:
     options = parser.parse_intermixed_args()
     _log_to(options.log)
     if options.gpus is not None:  # a job that runs a model
-        _keep_freed_memory()
+        keep_freed_memory()
     try:
         outputs = dict(output.split("=", 1) for output in options.outputs)
         _run(options.job, outputs, options.threads, options.gpus)
