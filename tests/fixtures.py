@@ -4,6 +4,7 @@ import random
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from ledesmith import tables
@@ -18,26 +19,10 @@ PLACES = ["Vantry", "Ostwick", "Halvor", "Brask", "Quillmere", "Adden", "Sarn", 
 THINGS = ["lantern", "letter", "violin", "map", "orchard", "boat", "clock", "key", "bell"]
 
 
+ROOT = Path(__file__).parents[1]
 LOW_TIDE = {
-    "story.txt": """A ferryman named Jon loses his lantern on the night of a storm
-and is blamed for a wreck. He leaves the island in shame. His daughter Marta
-sets out to clear his name.
-
-Low Tide ends as Marta finds the lantern in the harbour master's cellar.""",
-    "making.md": """# Low Tide
-
-This British film was shot on location in Vantry over nine weeks, with sets built in a boat shed.
-The film was directed by Ada Quill.
-
-Dov Merrin composed the music for accordion and strings.
-
-Low Tide grossed £90,000 at the box office.""",
-    "reviews.txt": """Low Tide was released on 4 May 1962.
-
-Critics praised the film for its photography, and most reviews singled out Ada Quill's direction.
-However, they found the ending slow.
-
-The film earned £120,000 at the box office.""",
+    name: (ROOT / "docs/low-tide" / name).read_text(encoding="utf-8").rstrip()
+    for name in ("story.txt", "making.md", "reviews.txt")
 }
 
 

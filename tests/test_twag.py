@@ -10,11 +10,12 @@ from ledesmith import tables
 from ledesmith.nn.batches import to_device
 from ledesmith.nn.blocks import AdditiveAttention, BiGRU
 from ledesmith.nn.device import autocast
-from ledesmith.nn.vocabulary import END, START
+from ledesmith.nn.vocabulary import END, SPECIALS, START, Vocabulary
 from ledesmith.systems import stages
 from ledesmith.systems.registry import TwagDecoding, TwagModel
-from ledesmith.systems.twag import Item, collate, sentence_counts, source_tokens
+from ledesmith.systems.twag import Item, Twag, collate, sentence_counts, source_tokens
 from ledesmith.systems.twag_network import TwagNetwork
+from ledesmith.text.tokens import detokenize, tokenize
 
 SIZE = 11  # ids from 11 up are words outside the vocabulary
 ITEMS = [
@@ -242,3 +243,34 @@ def test_mixed_precision_stays_close_to_full_precision(device):
     losses.sum().backward()
     torch.testing.assert_close(losses.cpu(), expected, rtol=0.05, atol=0.05)
     assert log_probs.exp().sum(-1).flatten().tolist() == pytest.approx([1, 1, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("lead", "kept"),
+    [
+        ("a 1962 Irish war film directed by Ada Quill.", "a 1962 war film directed by Ada Quill."),
+        ("a 1970 epic film written and directed by Bo Venn.", "an epic film."),
+        (
+            "a film written, edited, and directed by Bo Venn, starring Ada Quill.",
+            "a film starring Ada Quill.",
+        ),
+        (
+            "a 1970 film written and directed by Ada Quill.",
+            "a film written and directed by Ada Quill.",
+        ),
+        ("a horror film, it was directed by Bo Venn.", "a horror film."),
+        ("a 1962 film.", "a 1962 film."),
+    ],
+)
+def test_grounding_cuts_what_the_model_does_not_read(lead, kept):
+    words = tokenize(f"Tide is {lead} {kept} It won 3 prizes. Critics liked it.")
+    vocabulary = Vocabulary([*SPECIALS, *dict.fromkeys(words)])
+    twag = Twag(TwagModel(grounding=True), vocabulary, ["facts", "plot"], None)
+    row = {
+        "title": "Tide",
+        "paragraphs": ["Critics met Ada Quill in 1962.", "Bo Venn won 3 prizes in 1970."],
+        "topics": [{"topic": "plot"}, {"topic": "NOISE"}],
+        "summary": [f"Tide is {lead}", "It won 3 prizes.", "Critics liked it."],
+    }
+    targets = [detokenize(vocabulary.decode(ids[:-1], [])) for ids in twag.item(row).target]
+    assert targets == [f"Tide is {kept}", "Critics liked it."]

@@ -46,10 +46,6 @@ def _roles(names: Iterable[str], columns: Columns) -> dict[str, str]:
         keys = [_column_key(chosen)] if chosen else [k for k in usual.split() if k not in named]
         if key := next((key for key in keys if key in present), None):
             roles[role] = present[key]
-    # "source" often names a publisher, beside a column that holds the text.
-    texts = [present[key] for key in _USUAL_NAMES["source"].split() if key in present]
-    if not columns.source and len(texts := [t for t in texts if _column_key(t) not in named]) > 1:
-        roles["rival"] = texts[1]
     return roles
 
 
@@ -66,9 +62,11 @@ def _checked_roles(path: Path, place: str, names: list[str], columns: Columns) -
             f"{path}, {place}: no {f'column {wanted!r}' if wanted else f'{role} column'} among "
             f"{str(names)[:200]}; name it with `columns: {{{role}: NAME}}`"
         )
-    if "rival" in roles:
+    # "source" often names a publisher, beside a column that holds the text.
+    others = (name for name in names if _column_key(name) != _column_key(roles["source"]))
+    if rival := _roles(others, columns).get("source"):
         raise UserError(
-            f"{path}, {place}: both '{roles['source']}' and '{roles['rival']}' could be the "
+            f"{path}, {place}: both '{roles['source']}' and '{rival}' could be the "
             "source; choose with `columns: {source: NAME}`"
         )
     return roles

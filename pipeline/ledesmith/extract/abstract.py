@@ -41,6 +41,7 @@ class Extractor:
     ) -> None:
         self.subject, self.agreement = subject, Agreement(sources, subject)
         self._focus = focus
+        self._definitions: dict[int, Definition | None] = {}
         self.scores = salience(sources, subject)
         for source in sources:
             self.scores[source] += (
@@ -51,7 +52,9 @@ class Extractor:
         self.ranked = sorted(sources, key=lambda source: -self.scores[source])
 
     def definition(self, limit: int) -> Definition | None:
-        return define(self.ranked, self.subject, limit)
+        if limit not in self._definitions:
+            self._definitions[limit] = define(self.ranked, self.subject, limit)
+        return self._definitions[limit]
 
     def quote(self, source: Source, kind: str = "") -> Statement | None:
         """The sentence as the abstract would give it, if it can stand alone."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ledesmith.tables import FACTS, NOISE, Row
-from ledesmith.text.paragraphs import cut
+from ledesmith.text.paragraphs import citation, cut
 from ledesmith.text.sentences import RuleSplitter
 from ledesmith.text.tokens import stems
 
@@ -61,10 +61,7 @@ def prediction(example: Row, statements: list[Statement]) -> Row:
         "summary": [statement.text for statement in statements],
         "topics": [statement.topic for statement in statements],
         "citations": [
-            [
-                {"source": example["id"], "place": f"paragraph {s.paragraph}", "quote": s.text}
-                for s in statement.evidence
-            ]
+            [citation(example, s.paragraph, s.text) for s in statement.evidence]
             for statement in statements
         ],
     }

@@ -1,5 +1,7 @@
 """Teaching a network to score candidates."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -40,3 +42,11 @@ def salience_loss(logits: Tensor, targets: Tensor, real: Tensor) -> Tensor:
         logits.float(), targets, reduction="none"
     )
     return (losses * real).sum(1) / real.sum(1).clamp(min=1)
+
+
+def with_saliences(hits: Sequence[Sequence[Row]], logits: Tensor) -> list[list[Row]]:
+    """Each example's hits with a `salience`, from padded logits [examples, candidates]."""
+    return [
+        [hit | {"salience": value} for hit, value in zip(own, row, strict=False)]
+        for own, row in zip(hits, logits.sigmoid().tolist(), strict=True)
+    ]

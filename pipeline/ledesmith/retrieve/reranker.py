@@ -27,7 +27,7 @@ from ledesmith.nn.batches import Arrays, Batch, collate, in_sorted_batches, to_d
 from ledesmith.nn.convolution import GatedConvolution
 from ledesmith.nn.device import pick_device
 from ledesmith.nn.folder import WEIGHTS, read_card, write_card
-from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample
+from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample, with_saliences
 from ledesmith.nn.store import Stored
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import PAD
@@ -141,13 +141,8 @@ def scored(network: FastRerank, examples: Iterable[Row]) -> Iterator[list[Row]]:
     @torch.no_grad()
     def score(prepared: list[tuple[list[Row], Arrays]]) -> list[list[Row]]:
         batch = to_device(collate([own for _, own in prepared]), device)
-        scores = (
-            network.logits(batch["source"], batch["candidates"], batch["search"]).sigmoid().tolist()
-        )
-        return [
-            [hit | {"salience": value} for hit, value in zip(hits, row, strict=False)]
-            for (hits, _), row in zip(prepared, scores, strict=True)
-        ]
+        logits = network.logits(batch["source"], batch["candidates"], batch["search"])
+        return with_saliences([hits for hits, _ in prepared], logits)
 
     items = ((example["templates"], arrays(example, settings)) for example in examples)
     return in_sorted_batches(

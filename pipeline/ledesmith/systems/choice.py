@@ -9,7 +9,7 @@ from ledesmith.metrics.salience import salience_matrix, saliences
 from ledesmith.systems.settings import TemplateChoice
 from ledesmith.tables import Row, chunks
 
-_AT_ONCE = 2048  # examples for each pass over the training summaries, and summaries in memory
+_AT_ONCE = 2048  # the most examples, and training summaries, that are held together
 
 
 def _ordered(example: Row, how: TemplateChoice, candidates: int | None) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from ledesmith.tables import Row
-from ledesmith.text.paragraphs import Sentence
+from ledesmith.text.paragraphs import Sentence, citation
 from ledesmith.text.tokens import words
 
 
@@ -13,10 +13,7 @@ def cited(example: Row, sentences: Sequence[Sentence]) -> Row:
     return {
         "id": example["id"],
         "summary": [sentence.text for sentence in sentences],
-        "citations": [
-            [{"source": example["id"], "place": f"paragraph {s.paragraph}", "quote": s.text}]
-            for s in sentences
-        ],
+        "citations": [[citation(example, s.paragraph, s.text)] for s in sentences],
     }
 
 

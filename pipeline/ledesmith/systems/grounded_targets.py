@@ -18,11 +18,40 @@ _CLAUSE = re.compile(
     r",? (?:and )?)+(?:by|in|on|as|at|from|for|to)\b|(?:starring|featuring|about|which|that|who)\b)"
     r"|(?<!ed)(?<!written)(?<!set)(?<!found)(?<!made),? (?=(?:in|with|from|by) (?!which))"
 )
+_ONLY_VERBS = re.compile(r"(?:(?:co-)?(?:\w+ed|written|made|shot|set|sold|built)|and|[, ])+")
 _BREAK = re.compile(r"[,;] | \(| (?=(?:and|but|with|which|where|who|while|after|on|in|at|by) )")
 _VERB = re.compile(r" (?:is|was|are|were|has|had|have|\w+ed|won|stars) (?:\S+ ){1,}\S+$")
 _UNFINISHED = re.compile(r"(?:ed|ing|ly|written|shot|set|made|known)$")
 _SALIENCE = 0.01
 _ASIDE = re.compile(r" ?\([^()]*\)")
+
+
+def _clauses(text: str) -> list[str]:
+    """The noun phrase, then each clause. "written and directed by X" is one."""
+    starts, ends = [0], list[int]()
+    for match in _CLAUSE.finditer(text):
+        if not _ONLY_VERBS.fullmatch(text, starts[-1], match.start()) or not ends:
+            ends.append(match.start())
+            starts.append(match.end())
+    return [text[start:end] for start, end in zip(starts, [*ends, len(text)], strict=True)]
+
+
+def without_absent(summary: Sequence[str], known: Known) -> list[str]:
+    """Less each sentence that has an unknown name or number. A definition loses only that part."""
+
+    def is_known(text: str) -> bool:
+        return not known.absent(f"and {text}")
+
+    match = _DEFINES.match(_ASIDE.sub("", summary[0])) if summary else None
+    kept = list(filter(is_known, summary))
+    if not match or is_known(summary[0]) or not is_known(match[1]):
+        return kept
+    phrase, *clauses = _clauses(match[3])
+    kind = " ".join(
+        filter(is_known, re.split(r", (?:it|and|but) | and (?:is|was) ", phrase)[0].split())
+    )
+    text = " ".join([kind, " and ".join(filter(is_known, clauses))]).strip()
+    return [f"{match[1]} {match[2]} {article(text)} {text}."] * bool(kind) + kept
 
 
 class Reviser:
@@ -44,7 +73,7 @@ class Reviser:
         match, name = _DEFINES.match(_ASIDE.sub("", sentence)), self._extractor.subject.name
         if not match or not name:
             return None
-        phrase, *clauses = _CLAUSE.split(match[3])
+        phrase, *clauses = _clauses(match[3])
         head, of, rest = phrase.partition(" of ")
         *modifiers, noun = head.split(",")[0].split() or [""]
         said = set(stems(self._hint)) | self._title

@@ -17,7 +17,7 @@ from ledesmith.metrics.salience import saliences
 from ledesmith.nn.batches import Arrays, Batch, collate, to_device
 from ledesmith.nn.blocks import Bilinear
 from ledesmith.nn.generator import Memory
-from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample
+from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample, with_saliences
 from ledesmith.nn.vocabulary import PAD
 from ledesmith.systems.choice import with_choices
 from ledesmith.systems.rewriter import Rewriter
@@ -88,13 +88,8 @@ class Re3Sum(Rewriter):
             ]
             batch = to_device(collate(items), self.network.embedding.weight.device)
             _, source = self.network.read_text(batch["source"])
-            scores = (
-                self.network.saliency_logits(batch["candidates"], batch["search"], source)
-                .sigmoid()
-                .tolist()
-            )
-            for example, own, row in zip(chunk, hits, scores, strict=True):
-                templates = [hit | {"salience": s} for hit, s in zip(own, row, strict=False)]
+            logits = self.network.saliency_logits(batch["candidates"], batch["search"], source)
+            for example, templates in zip(chunk, with_saliences(hits, logits), strict=True):
                 yield example | {"templates": templates}
 
 

@@ -297,5 +297,6 @@ SYSTEMS = {
         needs_if={"templates": lambda settings: settings["template"]},
         models=("model", "checker"),
         paper=papers.BART | {"template_tokens": 64},
+        train_version=2,
     ),
 }

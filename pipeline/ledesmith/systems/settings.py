@@ -76,6 +76,7 @@ class TopicExtract(Settings):
 
 
 class TwagModel(Training):
+    epochs: PositiveInt = 7
     topic_mode: Literal["soft", "hard"] = "soft"
     """`soft` mixes the topics' vectors, and `hard` takes the likeliest."""
     width: Annotated[int, Field(ge=2)] = 192
@@ -86,7 +87,7 @@ class TwagModel(Training):
     """Of the additive attention."""
     dropout: Rate = 0.3
     """The rate in training."""
-    vocabulary_size: Annotated[int, Field(ge=10)] = 8000
+    vocabulary_size: Annotated[int, Field(ge=10)] = 2500
     """Other words can only be copied."""
     min_documents: PositiveInt = 4
     """Training examples that a vocabulary word must occur in."""
@@ -100,6 +101,9 @@ class TwagModel(Training):
     """Tell the decoder where in the source its last word stands."""
     word_vectors: str | None = optional(None)
     """[Pretrained vectors](systems.md#word-vectors) to start from."""
+    grounding: bool = optional(False)
+    """Cut from the training summaries the names and numbers that the model does not read, so that
+    it is not taught to invent them."""
 
 
 class TwagDecoding(WordSearch):

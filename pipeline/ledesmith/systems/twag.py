@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ledesmith.errors import UserError
 from ledesmith.files import read_json, write_json
 from ledesmith.nn.batches import Batch, Ids, in_sorted_batches, pad
 from ledesmith.nn.device import autocast, pick_device
@@ -22,10 +23,12 @@ from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import END, PAD, SEPARATOR, SPECIALS, START, UNKNOWN, Vocabulary
 from ledesmith.nn.weights import load_weights, save_weights
 from ledesmith.systems.extracts import without_repeats
+from ledesmith.systems.grounded_targets import without_absent
 from ledesmith.systems.settings import TwagDecoding, TwagModel
 from ledesmith.systems.stages import Corpus
 from ledesmith.systems.twag_network import DECODER_LAYERS, TwagNetwork
 from ledesmith.tables import FACTS, Row
+from ledesmith.text.names import Known
 from ledesmith.text.tokens import detokenize, subject_name, tokenize
 
 
@@ -73,11 +76,13 @@ class Twag:
     def item(self, example: Row) -> Item:
         groups = source_tokens(example, self.topics, self.settings.topic_tokens)
         extension = self.vocabulary.unknown_words(chain.from_iterable(groups))
-        limit = self.settings.sentence_tokens
+        limit, summary = self.settings.sentence_tokens, example.get("summary", [])
+        if self.settings.grounding and summary:
+            summary = without_absent(summary, Known(detokenize(chain.from_iterable(groups))))
         target: list[Ids] = [
             # A sentence that is cut short has no end token, or the model would learn to break off.
             np.append(self.vocabulary.encode(tokenize(sentence), extension), END)[: limit + 1]
-            for sentence in example.get("summary", [])[: self.settings.max_sentences]
+            for sentence in summary[: self.settings.max_sentences]
         ]
         source: list[Ids] = [self.vocabulary.encode(group, extension) for group in groups]
         return Item(source, target, list(extension))
@@ -144,8 +149,14 @@ def train(corpus: Corpus, settings: TwagModel, checkpoints: Path, folder: Path) 
     if corpus.vectors:
         twag.network.embedding.start_from(corpus.vectors, vocabulary, texts())
     train_items, valid_items = (
-        Stored(map(twag.item, corpus.read(split)), checkpoints) for split in ("train", "valid")
+        Stored((item for item in map(twag.item, corpus.read(split)) if item.target), checkpoints)
+        for split in ("train", "valid")
     )
+    if not train_items:
+        raise UserError(
+            f"{corpus.examples}: every training sentence has a name or number that its source "
+            "lacks; check the columns, or set `grounding: false`"
+        )
     data = Data(train_items, valid_items, collate, Item.length)
     network, history = Trainer(twag.network, data, settings, checkpoints).fit()
     save_weights(network, folder / WEIGHTS)

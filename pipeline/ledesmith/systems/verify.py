@@ -8,6 +8,7 @@ from ledesmith.extract.agreement import likeness
 from ledesmith.extract.definition import defines
 from ledesmith.extract.sources import Statement
 from ledesmith.extract.standalone import dangles, is_balanced
+from ledesmith.extract.subject import Subject
 from ledesmith.metrics.support import Checker, Evidence
 from ledesmith.tables import FACTS
 from ledesmith.text.tokens import stems
@@ -81,6 +82,12 @@ def _nearest_topic(extractor: Extractor, text: str) -> str:
     return nearest.topic if nearest else FACTS
 
 
+def _can_follow(text: str, kept: Sequence[Statement], subject: Subject) -> bool:
+    follows_subject = kept and text.startswith("It ") and kept[-1].topic == FACTS
+    leans = dangles(text, subject) and not follows_subject
+    return is_balanced(text) and not leans and not repeats(text, kept, subject)
+
+
 def _repaired(
     draft: Draft,
     passed: dict[int, Statement],
@@ -105,15 +112,10 @@ def _repaired(
             topic = written.topic or _nearest_topic(extractor, written.text)
             if topic != FACTS and wanted(topic):
                 kept += _best_on_topic(extractor, topic, [*kept, *passed.values()], kind)
-        elif statement.topic == FACTS or wanted(statement.topic):
-            follows_subject = kept and statement.text.startswith("It ") and kept[-1].topic == FACTS
-            leans = dangles(statement.text, subject) and not follows_subject
-            if (
-                is_balanced(statement.text)
-                and not leans
-                and not repeats(statement.text, kept, subject)
-            ):
-                kept.append(extractor.agreement.annotate(statement))
+            continue
+        is_wanted = statement.topic == FACTS or wanted(statement.topic)
+        if is_wanted and _can_follow(statement.text, kept, subject):
+            kept.append(extractor.agreement.annotate(statement))
     for topic in asked:
         if all(statement.topic != topic for statement in kept):
             kept += _best_on_topic(extractor, topic, kept, kind)

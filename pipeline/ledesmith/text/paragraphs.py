@@ -43,3 +43,7 @@ def prose_sentences(example: Row) -> Iterator[Sentence]:
 def all_sentences(example: Row) -> list[str]:
     parts = zip(example["paragraphs"], example["sentence_starts"], strict=True)
     return [sentence for text, starts in parts for sentence in cut(text, starts)]
+
+
+def citation(example: Row, paragraph: int, quote: str) -> Row:
+    return {"source": example["id"], "place": f"paragraph {paragraph}", "quote": quote}

@@ -1,18 +1,14 @@
 """The parse stage: each shard of a dump to a part, and the parts to one `articles` table."""
 
 import logging
-import multiprocessing
 import re
 import signal
-import sys
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from importlib.abc import MetaPathFinder
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -26,6 +22,7 @@ from ledesmith.tables import Row
 from ledesmith.wiki import wikitext
 from ledesmith.wiki.dump import RawPage, dump_files, is_seekable, namespace_prefixes, pages, spans
 from ledesmith.wiki.markup import BadPage
+from ledesmith.wiki.pool import run_all
 from ledesmith.wiki.select import Selection, Selector, why_not_an_article
 
 log = logging.getLogger(__name__)
@@ -165,33 +162,6 @@ def gather(
     log.info("%s articles; skipped: %s", f"{table.count:,}", reasons or "none")
 
 
-class _WithoutPandas(MetaPathFinder):
-    """pyarrow imports pandas if it can, which takes as long as parsing a hundred long articles."""
-
-    def find_spec(self, fullname: str, *_: object, **__: object) -> None:
-        if fullname == "pandas":
-            raise ModuleNotFoundError(fullname)
-
-    def install(self) -> None:
-        sys.meta_path.insert(0, self)
-
-
-def _run_all(work: Sequence[Callable[[], None]], jobs: int) -> None:
-    if jobs == 1:
-        for task in work:
-            task()
-        return
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, initializer=_WithoutPandas().install) as pool:
-        try:
-            for future in as_completed(map(pool.submit, work)):
-                future.result()
-        except BaseException:  # one shard's error need not wait for the other shards
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            raise
-
-
 def parse_dump(
     pattern: str,
     articles: Path,
@@ -225,7 +195,7 @@ def parse_dump(
             )
             for shard in range(shards)
         ]
-        _run_all(work, jobs)
+        run_all(work, jobs)
         try:
             gather(
                 parts=parts,

@@ -14,15 +14,8 @@ from ledesmith.systems.registry import SYSTEMS, Need, System
 from ledesmith.workflow.sweeps import Choice, Sweep, expand, first_values, with_choice
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]*"
-_TAKEN = (
-    "logs",
-    "detector",
-    "index",
-    "models",
-    "locks",
-    "downloads",
-    "jobs",
-)  # folders beside datasets and systems
+# Folders that lie beside datasets and systems.
+_TAKEN = ("logs", "detector", "index", "models", "locks", "downloads", "jobs")
 # A variant may take any other system's name, as outside predictions of `hibert` well might.
 _RESERVED = (
     "lead title-lead lexrank oracle external template-first template-max topic-extract twag bart "
