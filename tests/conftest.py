@@ -1,3 +1,4 @@
+import os
 import shutil
 import time
 from pathlib import Path
@@ -18,6 +19,21 @@ SHARED = Path(__file__).parents[2] / "shared"
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=3, help="how often the fault test kills a run")
     parser.addoption("--slurm", action="store_true", help="start a one-node Slurm, and test on it")
+
+
+def pytest_configure(config):
+    """Each of xdist's workers keeps to its own cores, as torch crawls on shared ones."""
+    if worker := getattr(config, "workerinput", None):
+        os.environ["OMP_NUM_THREADS"] = "1"
+        if hasattr(os, "sched_setaffinity"):
+            cores, number = sorted(os.sched_getaffinity(0)), int(worker["workerid"][2:])
+            os.sched_setaffinity(0, cores[number % len(cores) :: worker["workercount"]])
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is left with one at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("workflow")}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 def pytest_runtest_setup(item):

@@ -52,6 +52,9 @@ def test_doctor_says_what_to_fix(tmp_path, monkeypatch, capsys):
     assert doctor() == ""
     assert "needs Java 21" in doctor(retrieval={"engine": "lucene"})
     assert "hf download no/such" in doctor(scoring={"entity_model": "no/such"})
+    assert doctor(detector={"model": "no/such"}) == ""  # `lead` needs no detector
+    with_topics = {"a": {"path": "sample", "systems": ["twag"]}}
+    assert "hf download no/such" in doctor(detector={"model": "no/such"}, datasets=with_topics)
     assert "spacy download no_such" in doctor(tagger="no_such")
     assert "did you mean 'preset'" in doctor(prest="quick")
     monkeypatch.setattr(shutil, "disk_usage", lambda path: type("Usage", (), {"free": 5e8}))

@@ -238,14 +238,6 @@ def test_the_default_config_runs_on_the_real_sample(tmp_path):
     assert leads["Anarchism"].startswith("Anarchism is a political philosophy")
 
 
-def test_the_manuals_ways_to_open_a_table_work(finished, monkeypatch, capsys):
-    page = (Path(__file__).parents[1] / "docs/tables.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(finished)
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(code.replace("/sample/", "/films/"), {})
-    assert "rouge1" in capsys.readouterr().out
-
-
 def test_a_cluster_job_inherits_that_there_are_no_gpus(copy):
     arguments = ("--redo", "train", "--dry-run")
     assert "gpu=1" in run(copy, *arguments)

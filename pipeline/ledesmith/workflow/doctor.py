@@ -43,7 +43,7 @@ def _gpu() -> Finding:
 
 
 def _models(plan: Plan) -> Iterator[Finding]:
-    for folder, name in plan.hub_models.items():
+    for folder, name in plan.needed_models().items():
         if Path("work/models", folder).is_dir() or hub.cached(name):
             yield "ok", "model", f"{name} is on this machine"
             continue

@@ -68,6 +68,19 @@ class Plan(Jobs):
             rule = STAGES[stage][-1]
             yield from (self.path(rule, name) for name in self.datasets if self.applies(rule, name))
 
+    def needed_models(self) -> dict[str, str]:
+        """Those of `hub_models` that a whole run fetches: it may need no detector."""
+        jobs = []
+        for dataset, system in self._runs():
+            jobs += [self.decode_system(dataset, system), self.score_system(dataset, system)]
+            jobs += [self.train_system(dataset, system)] if self.model(dataset, system) else []
+            if "topics" in self.variants[system].needs:
+                owner = Path(self.detector(dataset)).parent.name
+                jobs.append(self.train_detector(owner))
+                jobs += [self.count_labels(owner)] if self.topic_method(owner) == "auto" else []
+        read = json.dumps([job.inputs for job in jobs])
+        return {folder: name for folder, name in self.hub_models.items() if folder in read}
+
     def gather_scores(self) -> Job:
         runs = [
             {
