@@ -1,16 +1,18 @@
-"""How true to their sources a dataset's systems are, and how they compare with `bart`.
+"""Systems' ROUGE, beside how true to their sources they are and how often they stammer.
 
-python benchmarks/grounding.py results/films SYSTEM... [--sentences 200]
+python benchmarks/grounding.py results/films SYSTEM... [--sentences 150]
 
-The judge is not the model that `ledesmith` filters with, and has no check of names to help it.
+The gain is the first system's ROUGE-1 less each other's. With `--sentences`, a judge reads so many
+of each system's. It is not the model that `ledesmith` filters with, and has no check of names.
 """
 
 import argparse
 import random
+import re
 from pathlib import Path
 from statistics import fmean
 
-import ledesmith
+from harness import print_table
 from ledesmith import tables
 from ledesmith.metrics.rouge import rouge
 from ledesmith.metrics.significance import paired_difference
@@ -21,6 +23,8 @@ from ledesmith.text.names import Known, names_and_numbers
 from ledesmith.text.paragraphs import all_sentences
 
 JUDGE = "facebook/bart-large-mnli"
+_ROUGES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-Lsum"}
+_STAMMER = re.compile(r"\b(\w+(?: \w+)?)(?:,| and)? \1\b")
 
 
 def absent_share(rows: list[Row], outputs: list[list[str]]) -> float:
@@ -29,7 +33,7 @@ def absent_share(rows: list[Row], outputs: list[list[str]]) -> float:
         known = Known(source_text(row))
         absent += sum(len(known.absent(sentence)) for sentence in sentences)
         total += sum(1 for sentence in sentences for _ in names_and_numbers(sentence))
-    return absent / total
+    return absent / max(total, 1)
 
 
 def judged(rows: list[Row], outputs: list[list[str]], size: int) -> str:
@@ -45,36 +49,43 @@ def judged(rows: list[Row], outputs: list[list[str]], size: int) -> str:
     return f"{share:.1%} of {len(drawn)} supported: {copied} copied, and {passed} of {len(pairs)}"
 
 
+def stammers(row: Row, sentences: list[str]) -> bool:
+    """Whether a word or two come twice in a row, as they do not in the source."""
+    source = source_text(row).lower()
+    return any(found[0] not in source for found in _STAMMER.finditer(" ".join(sentences).lower()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path)
     parser.add_argument("systems", nargs="+")
-    parser.add_argument("--sentences", type=int, default=200, help="to draw for the judge")
+    parser.add_argument("--sentences", type=int, default=0, help="to draw for the judge")
     options = parser.parse_args()
     rows = list(tables.read_split(options.dataset / "examples.parquet", "test"))
-    backbone = ledesmith.load(options.dataset / "bart/model").backbone
-    sizes = backbone.count(list(map(source_text, rows)))
-    is_long = [size > backbone.settings.source_tokens for size in sizes]
-
-    def read(system: str) -> tuple[list[list[str]], list[dict[str, float]]]:
-        outputs = [
-            r["summary"] for r in tables.read(options.dataset / system / "predictions.parquet")
-        ]
-        return outputs, [rouge(own, row["summary"]) for own, row in zip(outputs, rows, strict=True)]
-
-    _, baseline = read("bart")
+    references = [row["summary"] for row in rows]
+    print(f"{absent_share(rows, references):.1%} of the references' names and numbers are absent")
+    table = [["system", *_ROUGES.values(), "words", "absent", "stammer", "gain", "p", "judge"]]
+    first: list[float] = []
     for system in options.systems:
-        outputs, scores = read(system)
-        means = "/".join(f"{fmean(s[name] for s in scores):.1f}" for name in scores[0])
-        words = fmean(len(" ".join(sentences).split()) for sentences in outputs)
-        print(f"{system}: ROUGE-1/2/L/Lsum {means}, {words:.0f} words")
-        print(f"  {absent_share(rows, outputs):.1%} of names and numbers absent")
-        for label, wanted in (("over the budget", True), ("within it", False)):
-            chosen = [n for n, long in enumerate(is_long) if long == wanted]
-            own, theirs = ([s[n]["rouge1"] for n in chosen] for s in (scores, baseline))
-            print(f"  ROUGE-1 less bart's, {len(own)} {label}: {paired_difference(own, theirs)}")
-        if options.sentences:
-            print(f"  {judged(rows, outputs, options.sentences)}", flush=True)
+        path = options.dataset / system / "predictions.parquet"
+        outputs = [row["summary"] for row in tables.read(path)]
+        scores = [rouge(*pair) for pair in zip(outputs, references, strict=True)]
+        own = [score["rouge1"] for score in scores]
+        first = first or own
+        difference = paired_difference(first, own)
+        table.append(
+            [
+                f"`{system}`",
+                *(f"{fmean(score[name] for score in scores):.1f}" for name in _ROUGES),
+                f"{fmean(len(' '.join(sentences).split()) for sentences in outputs):.0f}",
+                f"{absent_share(rows, outputs):.0%}",
+                f"{fmean(map(stammers, rows, outputs)):.1%}",
+                f"{difference[0]:.1f}",
+                f"{difference[-1]:.3f}",
+                judged(rows, outputs, options.sentences) if options.sentences else "",
+            ]
+        )
+    print_table(table)
 
 
 if __name__ == "__main__":

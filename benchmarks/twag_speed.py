@@ -67,7 +67,8 @@ def main() -> None:
     parser.add_argument("--examples", type=int, default=320)
     options = parser.parse_args()
     changes = TWAG if options.preset == "paper" else {}
-    settings = TwagModel(**{k: v for k, v in changes.items() if k in TwagModel.model_fields})
+    own = {key: value for key, value in changes.items() if key in TwagModel.model_fields}
+    settings = TwagModel.model_validate(own)
     corpus = Corpus(options.dataset / "examples.parquet", options.dataset / "topics.parquet")
     with tempfile.TemporaryDirectory() as folder:  # one step, for the real vocabulary
         first = settings.model_copy(update={"max_steps": 1})
@@ -76,7 +77,7 @@ def main() -> None:
     network, every = system.network.to(pick_device()), list(map(system.item, corpus.read("train")))
     # Batches as a whole epoch has them, since a larger pool leaves less padding.
     order = bucketed_batches([item.length() for item in every], settings.batch_size, "seed")
-    batches = [[every[n] for n in own] for own in order[: options.examples // settings.batch_size]]
+    batches = [[every[n] for n in ns] for ns in order[: options.examples // settings.batch_size]]
     items = [item for batch in batches for item in batch]
     few = random.Random(0).sample(items, len(items) // 5)
     with torch.no_grad():  # the two ways must be one model

@@ -53,3 +53,4 @@ systems:
   seq2seq-long: {base: seq2seq, rank_paragraphs: true, epochs: 6, batch_size: 16, learning_rate: 0.002}
   biset-no-t2a: {base: biset, t2a: false}
   biset-no-a2t: {base: biset, a2t: false}
+  hibert-scratch: {base: hibert, pretraining: {in_domain: false}}

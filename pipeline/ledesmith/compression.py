@@ -4,7 +4,7 @@ import bz2
 import gzip
 import io
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, Any, cast
 
 import zstandard
@@ -20,6 +20,11 @@ _MAGIC = {
     b"\x50\x2a\x4d\x18": "zstd",  # pzstd opens with a skippable frame
 }
 _UNSUPPORTED = {b"7z\xbc\xaf": "7z", b"PK\x03\x04": "zip or Excel", b"\xfd7zXZ": "xz"}
+
+
+def extension(path: PurePath) -> str:
+    """In lower case, and that of the file inside: "a.CSV.gz" has ".csv"."""
+    return (PurePath(path.stem) if path.suffix.lower() in SUFFIXES else path).suffix.lower()
 
 
 def compression_of(path: Path) -> str | None:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from ledesmith.compression import extension
 from ledesmith.config.settings import Columns
 from ledesmith.corpus import records
 from ledesmith.corpus.document import Document, Reject, named_split, split_of_file
@@ -41,7 +42,7 @@ def partner_of(source: Path) -> Path | None:
 
 
 def _is_readable(path: Path) -> bool:
-    kind = records.extension(path)
+    kind = extension(path)
     if kind in records.READERS:
         return not _METADATA.fullmatch(path.name)
     return kind in (".story", ".src") or partner_of(path) is not None
@@ -51,7 +52,7 @@ def corpus_files(pattern: str) -> list[Path]:
     """The files to read. Of two parallel files, the source stands for both."""
     files = find_files(pattern, _is_readable)
     for file in files:
-        if records.extension(file) == ".src" and not partner_of(file):
+        if extension(file) == ".src" and not partner_of(file):
             raise UserError(f"{file}: has no target file beside it; add {file.stem}.tgt")
         if not _is_readable(file):
             raise UserError(
@@ -63,12 +64,12 @@ def corpus_files(pattern: str) -> list[Path]:
 
 def companions(files: Sequence[Path]) -> list[Path]:
     """The other files that reading these depends on."""
-    partners = [partner_of(f) for f in files if records.extension(f) != ".story"]
+    partners = [partner_of(f) for f in files if extension(f) != ".story"]
     return [path for path in partners if path] + _story_lists(files)
 
 
 def _story_lists(files: Sequence[Path]) -> list[Path]:
-    folders = {file.parent for file in files if records.extension(file) == ".story"}
+    folders = {file.parent for file in files if extension(file) == ".story"}
     nearby = {
         place / subfolder / name
         for folder in folders
@@ -174,7 +175,7 @@ def read_pairs(
 ) -> Iterator[Document | Reject]:
     story_splits = _story_splits(files)
     for path in files:
-        kind = records.extension(path)
+        kind = extension(path)
         if kind == ".story":
             yield _read_story(path, encoding, story_splits.get(path.stem))
         elif kind in records.READERS:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from ledesmith import tables
-from ledesmith.compression import SUFFIXES
 from ledesmith.config.settings import Columns
 from ledesmith.corpus.document import Reject
 from ledesmith.errors import UserError
@@ -26,10 +25,6 @@ _USUAL_NAMES = {
     "split": "split",
 }
 _HEADER_SEARCH = 30  # lines
-
-
-def extension(path: Path) -> str:
-    return (Path(path.stem) if path.suffix.lower() in SUFFIXES else path).suffix.lower()
 
 
 def _column_key(name: object) -> str:

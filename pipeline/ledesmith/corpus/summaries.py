@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ledesmith import tables
-from ledesmith.compression import SUFFIXES
+from ledesmith.compression import extension
 from ledesmith.errors import UserError
 from ledesmith.text.sentences import RuleSplitter
 from ledesmith.textfiles import has_undecoded_bytes, read_lines
@@ -96,8 +96,7 @@ def _read(path: Path, keys: Sequence[str]) -> list[Entry]:
     lines = list(read_lines(path))
     if bad := [number for number, line in enumerate(lines, 1) if has_undecoded_bytes(line)]:
         raise UserError(f"{path}, line {bad[0]}: is not valid UTF-8; save the file as UTF-8")
-    suffix = Path(path.stem).suffix if path.suffix in SUFFIXES else path.suffix
-    if suffix.lower() in (".jsonl", ".json", ".ndjson") or re.match(
+    if extension(path) in (".jsonl", ".json", ".ndjson") or re.match(
         r'\{".*":.*\}$', "".join(lines[:1])
     ):
         return [_entry(row, keys, f"{path}, line {n}") for n, row in _json_rows(path, lines)]

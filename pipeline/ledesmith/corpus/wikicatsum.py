@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ledesmith.compression import extension
 from ledesmith.config.settings import Columns
 from ledesmith.corpus import pairs, records
 from ledesmith.corpus.document import Document, Reject, split_of_file
@@ -54,7 +55,7 @@ def read_wikicatsum(
     files: Sequence[Path], columns: Columns, encoding: str | None
 ) -> Iterator[Document | Reject]:
     for path in files:
-        if records.extension(path) in records.READERS:
+        if extension(path) in records.READERS:
             yield from pairs.read_pairs([path], columns, encoding)
             continue
         ignored = _ignored_lines(path)

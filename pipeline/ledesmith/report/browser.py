@@ -1,6 +1,5 @@
 """The example browser: sources, templates, the reference and every system's output, marked up."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,12 +14,11 @@ from ledesmith.systems.stages import Corpus
 from ledesmith.tables import Row
 from ledesmith.text.names import Known, names_and_numbers
 from ledesmith.text.paragraphs import cut
-from ledesmith.text.tokens import words
+from ledesmith.text.tokens import WORD, words
 
 MOST_EXAMPLES = 20
 _COPIED_RUN = 3  # words
 _SENTENCES, _CHARACTERS, _SOURCE_CHARACTERS = 20, 800, 12_000  # shown, at most
-_WORD = re.compile(r"[^\W_]+")
 
 
 class Piece(NamedTuple):
@@ -61,7 +59,7 @@ def shortened(text: str, most: int = _CHARACTERS) -> str:
 
 def marked(text: str, runs: set[tuple[str, ...]], known: Known) -> list[Piece]:
     """Runs of words that the source has too, and names and numbers that it lacks."""
-    marks, found = [""] * len(text), list(_WORD.finditer(text))
+    marks, found = [""] * len(text), list(WORD.finditer(text))
     for start, run in enumerate(ngrams([word[0].lower() for word in found], _COPIED_RUN)):
         if run in runs:
             first, last = found[start].start(), found[start + _COPIED_RUN - 1].end()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ledesmith.text.sentences import is_finished
+from ledesmith.text.tokens import WORD
 
-_WORD = re.compile(r"[^\W_]+")
 _OPENING_MARKS = re.compile(r"[\"“‘'(\[*_`$£€]+\Z")
 _CLOSING_MARKS = re.compile(r"(?:\]\([^()\s]*\)|[^\w\s\[]|_)+")
 _BULLET = re.compile(r"\s*(?:[-*•·▪]|\d{1,2}[.)])\s+")
@@ -34,7 +34,7 @@ class Paragraph:
     def _span(self, start: int, end: int) -> tuple[int, int] | None:
         """Where text[start:end] stands in `raw`: its words are found there in order."""
         visible, first, position = self.visible or self.raw, None, 0
-        for word in _WORD.finditer(self.text, 0, end):
+        for word in WORD.finditer(self.text, 0, end):
             found = visible.find(word[0], position)
             if found < 0:  # the file spells it with an entity
                 continue

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
-from ledesmith.compression import SUFFIXES
+from ledesmith.compression import extension
 from ledesmith.summarizer.decoding import Unreadable, decode
 from ledesmith.summarizer.document import (
     Document,
@@ -205,8 +205,7 @@ def reader_for(name: str, data: bytes) -> Reader:
         return read_pdf
     if data.startswith(b"PK\x03\x04") and b"word/" in data:
         return read_docx
-    path = PurePath(name.lower())
-    suffix = PurePath(path.stem).suffix if path.suffix in SUFFIXES else path.suffix
+    suffix = extension(PurePath(name))
     head = data[:2048].decode("utf-8-sig", "ignore").replace("\0", "")
     if _HTML_START.match(head):
         return read_html

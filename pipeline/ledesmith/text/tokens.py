@@ -11,7 +11,7 @@ _TOKEN = re.compile(
     r"|(?<=\w)['’]s\b|\w+(?:(?:[-–/&]|['’](?!s\b)|(?<=\d)[.,:](?=\d))\w+)*|\.\.\.|\S"
 )
 _STEMMER = Stemmer.Stemmer("english")
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 _TITLE_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _JOINS_LEFT = frozenset([*".,;:!?%)]}”’—", "...", "'s", "’s", "n't"])
 _JOINS_RIGHT = frozenset("([{“‘$£€¥₹#—")
@@ -37,7 +37,7 @@ def tokenize(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """Lower-cased runs of letters and digits, for comparing texts."""
-    return _WORD.findall(text.lower())
+    return WORD.findall(text.lower())
 
 
 def content_words(text: str) -> list[str]:
