@@ -33,6 +33,7 @@ TWAG = {
     "max_tokens": 100,
     "no_repeat_ngram": 0,
     "echo_window": 0,
+    "length_penalty": 1,
     "stop_rule": "step",
 }
 
