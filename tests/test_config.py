@@ -131,6 +131,10 @@ def test_an_edited_domain_is_never_overwritten(folder):
         ("--cores 8 --resources gpu=1 all", "all --cores 8 --resources gpu=1"),
         ("--config a=1 b=2 train decode -n", "train decode --config a=1 b=2 -n"),
         ("--configfile my.yaml score", "score --configfile my.yaml"),
+        (
+            "--configfile a.yaml results/b.yaml results/x",
+            "results/x --configfile a.yaml results/b.yaml",
+        ),
         ("decode -R decode_system", "decode -R decode_system"),
     ],
 )

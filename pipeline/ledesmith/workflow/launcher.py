@@ -12,6 +12,7 @@ _TAKE_PAIRS = (
     "--default-resources", "--default-res",
 )  # fmt: skip
 _TAKE_FILES = ("--configfile", "--configfiles")
+_CONFIGS = (".yaml", ".yml", ".json")
 
 
 def targets_first(arguments: Sequence[str]) -> list[str]:
@@ -20,11 +21,12 @@ def targets_first(arguments: Sequence[str]) -> list[str]:
     rest: list[str] = []
     option = ""
     for argument in arguments:
-        is_stage = argument == "all" or argument in STAGES
+        is_output = argument.startswith("results/") and not argument.endswith(_CONFIGS)
+        is_target = argument == "all" or argument in STAGES or is_output
         if argument.startswith("-"):
             option = argument
         elif (option in _TAKE_PAIRS and "=" not in argument) or (
-            option in _TAKE_FILES and is_stage and rest[-1] != option
+            option in _TAKE_FILES and is_target and rest[-1] != option
         ):
             targets.append(argument)
             continue
