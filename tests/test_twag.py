@@ -8,7 +8,7 @@ import ledesmith
 from fixtures import example, rows
 from ledesmith import tables
 from ledesmith.nn.batches import to_device
-from ledesmith.nn.blocks import AdditiveAttention, BiGRU
+from ledesmith.nn.blocks import AdditiveAttention, BiGRU, selective_read
 from ledesmith.nn.device import autocast
 from ledesmith.nn.vocabulary import END, SPECIALS, START, Vocabulary
 from ledesmith.systems import stages
@@ -131,6 +131,29 @@ def test_attention_in_pieces_changes_no_gradient(monkeypatch):
     whole = gradients()
     monkeypatch.setattr(AdditiveAttention, "max_elements", 1)
     torch.testing.assert_close(gradients(), whole)
+
+
+@pytest.mark.parametrize("cached", [1, 200, 1 << 20])
+def test_attention_without_gradients_follows_its_formula(monkeypatch, cached):
+    monkeypatch.setattr("ledesmith.nn.blocks._CACHED", cached)
+    torch.manual_seed(0)
+    layer, queries, keys = AdditiveAttention(4, 3, 6), torch.randn(5, 2, 3), torch.randn(5, 7, 6)
+    mask = torch.arange(7) < torch.tensor([7, 1, 3, 7, 5])[:, None]
+    with torch.no_grad():
+        scores = layer.score((layer.query(queries)[:, :, None] + keys[:, None]).tanh())[..., 0]
+        expected = scores.masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+        torch.testing.assert_close(layer(queries, keys, mask), expected)
+
+
+@pytest.mark.parametrize("training", [True, False])
+def test_a_word_reads_the_mean_state_of_its_places(training):
+    words = torch.tensor([[7, 8, 7], [9, 7, 9]])
+    states = torch.tensor([[1.0, 2, 5], [10, 20, 50]])[..., None]
+    with torch.set_grad_enabled(training):
+        read = selective_read(torch.tensor([[9, 7, 8], [9, 7, 8]]), words, states)
+        absent = selective_read(torch.tensor([[6], [6]]), words, states)
+    assert read[..., 0].tolist() == [[0, 3, 2], [30, 20, 0]]
+    assert absent[..., 0].tolist() == [[0], [0]]
 
 
 def test_stop_rules():

@@ -47,6 +47,24 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> tuple
     return context.reshape(*queries.shape[:-1], -1), weights.reshape(*queries.shape[:-1], -1)
 
 
+def selective_read(previous: Tensor, words: Tensor, states: Tensor) -> Tensor:
+    """For each of `previous` [batch, count], the mean of `states` where `words` has it, or zeros.
+
+    Every copied name embeds as <unk>. Its encoder state says which it was (Gu et al. 2016).
+    """
+    places = previous[..., None] == words[:, None]  # [batch, count, tokens]
+    if torch.is_grad_enabled():
+        places = places.to(states.dtype)
+        return places @ states / places.sum(-1, keepdim=True).clamp(min=1)
+    # A search asks for a few words at each step, and need not go through every state for them.
+    row, _, place = places.nonzero(as_tuple=True)
+    sizes = places.sum(-1).flatten()
+    means = nn.functional.embedding_bag(
+        row * words.shape[1] + place, states.flatten(0, 1), sizes.cumsum(0) - sizes, mode="mean"
+    )
+    return means.unflatten(0, previous.shape)
+
+
 class Bilinear(nn.Module):
     """x W y + b, with x and y broadcast against each other.
 
@@ -106,6 +124,10 @@ class AdditiveAttention(nn.Module):
         # queries: [batch, queries, query_width]; keys = self.keys(states): [batch, tokens, width]
         if counts is not None and keys.is_cpu:
             scores = self._by_row(self.query(queries), keys, mask, counts)
+        elif keys.is_cpu and not torch.is_grad_enabled():
+            size = max(_CACHED // (keys[0].numel() * queries.shape[1]), 1)
+            parts = map(self._in_pieces, self.query(queries).split(size), keys.split(size))
+            scores = torch.cat(list(parts))
         else:
             scores = self._in_pieces(self.query(queries), keys)
         # [batch, queries, tokens]

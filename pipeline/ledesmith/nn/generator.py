@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from ledesmith.config.settings import Search, WordModel, WordSearch
 from ledesmith.nn.batches import Batch
-from ledesmith.nn.blocks import PointerGenerator, attend
+from ledesmith.nn.blocks import PointerGenerator, attend, selective_read
 from ledesmith.nn.echoes import no_echoes
 from ledesmith.nn.embedding import WordEmbedding
 from ledesmith.nn.search import Hypothesis, State, beam_search, by_owner
@@ -69,9 +69,7 @@ class Generator(nn.Module):
         grouped = previous.reshape(len(words), -1)
         inputs = self.dropout(self.embedding(grouped))
         if self.copying:
-            # A copied name embeds as <unk>. Its encoder state says which it was (Gu et al. 2016).
-            places = (grouped[..., None] == words[:, None]).to(states.dtype)
-            inputs = inputs + self.read(places @ states / places.sum(-1, True).clamp(min=1))
+            inputs = inputs + self.read(selective_read(grouped, words, states))
         features, attention, state = self.decode(
             previous, inputs.reshape(*previous.shape, -1), state, memory
         )

@@ -31,6 +31,9 @@ from ledesmith.tables import FACTS, Row
 from ledesmith.text.names import Known
 from ledesmith.text.tokens import detokenize, subject_name, tokenize
 
+# Decoding keeps no gradients, so it can take more examples at once than training does.
+_STATES_AT_ONCE = 1 << 24  # numbers in the encoder states of one batch
+
 
 class Item(NamedTuple):
     source: list[Ids]  # a topic each
@@ -123,7 +126,10 @@ class Twag:
             return [{"id": name, **row} for (name, _), row in zip(batch, rows, strict=True)]
 
         items = ((example["id"], self.item(example | {"summary": []})) for example in examples)
-        return in_sorted_batches(write, items, self.settings.batch_size, lambda i: i[1].length())
+        states = len(self.topics) * self.settings.topic_tokens * self.settings.width
+        size = self.settings.batch_size
+        size = min(max(_STATES_AT_ONCE // states, size), 8 * size)
+        return in_sorted_batches(write, items, size, lambda item: item[1].length())
 
 
 def _prediction(draft: list[tuple[str, str]], max_overlap: float) -> Row:

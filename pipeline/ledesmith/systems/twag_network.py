@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from ledesmith.nn.batches import Batch, close_up
-from ledesmith.nn.blocks import AdditiveAttention, BiGRU, PointerGenerator
+from ledesmith.nn.blocks import AdditiveAttention, BiGRU, PointerGenerator, selective_read
 from ledesmith.nn.embedding import WordEmbedding
 from ledesmith.nn.search import State
 from ledesmith.nn.vocabulary import PAD, START
@@ -97,11 +97,7 @@ class TwagNetwork(nn.Module):
         inputs = self.dropout(self.embedding(previous))
         if self.read is None:
             return inputs
-        # Every copied name embeds as <unk>. Its encoder state says which it was (Gu et al. 2016).
-        places = (previous[..., None] == memory.words[:, None]).to(memory.states.dtype)
-        return inputs + self.read(
-            places @ memory.states / places.sum(-1, keepdim=True).clamp(min=1)
-        )
+        return inputs + self.read(selective_read(previous, memory.words, memory.states))
 
     def _attend(
         self, states: Tensor, memory: Memory, counts: Tensor | None = None
