@@ -110,8 +110,9 @@ def test_every_link_config_and_named_script_is_there(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-    for line in re.findall(r"(?:python|make) [^`\n]*", " ".join(re.findall(r"`[^`]+`", text))):
-        check_names(line)
+    for code in re.findall(r"`([^`]+)`", re.sub(r"^```.*?^```", "", text, flags=re.S | re.M)):
+        if code.startswith(("python ", "make ")):
+            check_names(code)
     for language, block in blocks(page):
         if language == "yaml" and "tail" not in block:
             values = yaml.safe_load(block)

@@ -10,7 +10,8 @@ from ledesmith.errors import UserError
 from ledesmith.workflow.experiment import Experiment
 from ledesmith.workflow.plan import Plan
 
-EXPERIMENTS = sorted((Path(__file__).parents[1] / "experiments").glob("*.yaml"))
+RESULTS = fixtures.ROOT / "experiments/results.yaml"
+EXPERIMENTS = sorted(set(RESULTS.parent.glob("*.yaml")) - {RESULTS})
 
 
 @pytest.fixture
@@ -75,3 +76,12 @@ def test_a_bad_value_in_a_list_is_named(plan, text, message):
 def test_each_ready_experiment_plans_several_runs_on_one_corpus(plan, path):
     targets = plan(path.read_text(encoding="utf-8")).targets
     assert len(targets["decode"]) >= 5 and len(targets["examples"]) == 1
+
+
+def test_the_results_config_plans_twag_and_ledesmith_in_every_domain(plan):
+    targets = plan(RESULTS.read_text(encoding="utf-8")).targets
+    assert set(targets["decode"]) >= {
+        f"results/{dataset}/{system}/predictions.parquet"
+        for dataset in ("films", "animals", "companies")
+        for system in ("twag", "ledesmith", "lead", "topic-extract")
+    }
