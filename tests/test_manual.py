@@ -39,7 +39,7 @@ def blocks(page):
 def check_names(line):
     for path in re.findall(r"(?:\.ci|benchmarks|experiments|tests)/[\w./-]+", line):
         assert (ROOT / path).exists(), line
-    if target := re.match(r"make (\w+)", line):
+    if target := re.match(r"make (?:\w+=\S+ )*(\w+)", line):
         assert f"\n{target[1]}:" in (ROOT / "Makefile").read_text(), line
 
 

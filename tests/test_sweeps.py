@@ -78,8 +78,14 @@ def test_each_ready_experiment_plans_several_runs_on_one_corpus(plan, path):
     assert len(targets["decode"]) >= 5 and len(targets["examples"]) == 1
 
 
-def test_the_results_config_plans_twag_and_ledesmith_in_every_domain(plan):
-    targets = plan(RESULTS.read_text(encoding="utf-8")).targets
+def test_the_results_config_plans_twag_and_ledesmith_in_every_domain(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("corpora").mkdir()
+    raw = yaml.safe_load(RESULTS.read_text(encoding="utf-8"))
+    for dataset in raw["datasets"].values():
+        if path := dataset.get("path"):
+            Path(path).write_text(path)
+    targets = Plan(Experiment(raw, RESULTS.name)).targets
     assert set(targets["decode"]) >= {
         f"results/{dataset}/{system}/predictions.parquet"
         for dataset in ("films", "animals", "companies")
