@@ -46,6 +46,7 @@ systems:
   bart: {model: google/flan-t5-small, learning_rate: 0.001}
   ledesmith: {model: google/flan-t5-small, learning_rate: 0.001}
   ledesmith-ungrounded: {base: ledesmith, grounding: false}
+  twag: {echo_window: 4}  # as the other word-level systems have it
   twag-grounded: {base: twag, grounding: true}
   twag-seeds: {base: twag, seed: [1, 2, 3]}
   twag-hard: {base: twag-seeds, topic_mode: hard}

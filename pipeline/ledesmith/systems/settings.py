@@ -108,6 +108,7 @@ class TwagModel(Training):
 
 class TwagDecoding(WordSearch):
     length_penalty: NonNegativeFloat = 1.5
+    echo_window: NonNegativeInt = optional(16)
     stop_rule: Literal["cumulative", "step"] = "cumulative"
     """`step` stops when the stop head passes 0.5; `cumulative`, when the abstract has more likely
     ended than not."""
