@@ -10,6 +10,7 @@ plan = load(config, workflow.overwrite_configfiles, workflow.basedir)
 this_run = hooks.Run(workflow, plan)
 GPU = gpus.for_a_job(workflow.resource_settings.resources)
 ONLINE = one_of(name for name, variant in plan.variants.items() if variant.system.network)
+SHARDED = one_of(name for name, variant in plan.variants.items() if variant.shards > 1)
 system_of = lambda wildcards: plan.variants[wildcards.system].system
 
 

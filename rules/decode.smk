@@ -46,4 +46,60 @@ use rule decode_system as decode_online with:
     localrule: True
 
 
-ruleorder: decode_online > decode_system
+# A system with `shards` decodes each run of the examples in a job of its own.
+shard_jobs = Jobs(plan, "decode_shard")
+
+
+use rule decode_system as decode_shard with:
+    input:
+        examples=shard_jobs.reads("results/{dataset}/examples.parquet"),
+        model=shard_jobs.reads("results/{dataset}/{system}/model"),
+        topics=shard_jobs.reads("results/{dataset}/topics.parquet"),
+        templates=shard_jobs.reads("results/{dataset}/templates.parquet"),
+        reranked=shard_jobs.reads("results/{dataset}/reranked.parquet"),
+        tags=shard_jobs.reads("results/{dataset}/tags.parquet"),
+        models=shard_jobs.reads("work/models/{model}"),
+    output:
+        predictions="work/{dataset}/decode/{system}/{shard}.parquet",
+    log:
+        "results/{dataset}/logs/decode/{system}/{shard}.log",
+    benchmark:
+        "results/{dataset}/logs/decode/{system}/{shard}.tsv"
+    params:
+        job=shard_jobs.parameter,
+        worker=shard_jobs.worker,
+
+
+use rule decode_shard as decode_shard_online with:
+    wildcard_constraints:
+        system=ONLINE,
+    localrule: True
+
+
+rule gather_predictions:
+    """Join the shards."""
+    input:
+        parts=jobs.reads("work/{dataset}/decode/{system}/{shard}.parquet"),
+    output:
+        predictions="results/{dataset}/{system}/predictions.parquet",
+    log:
+        "results/{dataset}/logs/decode/{system}.log",
+    benchmark:
+        "results/{dataset}/logs/decode/{system}.tsv"
+    wildcard_constraints:
+        system=SHARDED,
+    conda:
+        "tools.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=60,
+    params:
+        job=jobs.parameter,
+        worker=jobs.worker,
+    shell:
+        "{params.worker} --log {log:q} predictions={output.predictions:q} <<< {params.job:q}"
+
+
+ruleorder: gather_predictions > decode_online > decode_system
+ruleorder: decode_shard_online > decode_shard

@@ -11,6 +11,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, Literal, get_args, get_origin
 
+from ledesmith.config.chat import Generating, Prompting
 from ledesmith.config.schema import Settings
 from ledesmith.config.settings import (
     PAPER,
@@ -23,6 +24,7 @@ from ledesmith.config.settings import (
     WordModel,
     WordSearch,
 )
+from ledesmith.systems.llm import Grounding
 from ledesmith.systems.registry import SYSTEMS
 from ledesmith.systems.settings import WordDecoding
 
@@ -48,6 +50,9 @@ _COMMON: dict[type[Settings], str] = {
     Search: "Search",
     WordSearch: "Word search",
     WordDecoding: "Word output",
+    Prompting: "Chat prompts",
+    Generating: "Chat replies",
+    Grounding: "Chat grounding",
 }
 
 
@@ -153,7 +158,11 @@ def _blocks() -> Iterator[str]:
     yield "## Keys that several take"
     for kind, heading in _COMMON.items():
         yield f"### {heading}"
-        yield from _Section(kind).add(kind, {}, mark=" †" * issubclass(kind, Search)).blocks()
+        yield from (
+            _Section(kind)
+            .add(kind, {}, mark=" †" * issubclass(kind, (Search, Generating, Grounding)))
+            .blocks()
+        )
     yield "## Systems"
     for name, system in SYSTEMS.items():
         section = _Section()

@@ -1,6 +1,6 @@
 """Ledesmith: from a corpus to trained summarisers and an honest report on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +69,8 @@ def summarize(
     encoder: str | Path | None = None,
     checker: str | Path | None = None,
     encoding: str | None = None,
+    endpoint: str | None = None,
+    llm: Mapping[str, Any] | None = None,
 ) -> "Abstract":
     """A cited abstract of files, folders and `texts`, as `ledesmith summarize` writes it.
 
@@ -77,7 +79,7 @@ def summarize(
     """
     from ledesmith.summarizer.engine import summarizer_for
 
-    return summarizer_for(domain, model, encoder, checker)(
+    return summarizer_for(domain, model, encoder, checker, endpoint=endpoint, llm=llm)(
         [path for group in paths for path in _listed(group)],
         texts=_listed(texts),
         title=title,

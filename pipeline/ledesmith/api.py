@@ -95,6 +95,12 @@ class System:
     gpu: bool | None = None  # by default, only a trained system asks for one
     threads: int | None = None  # by default, 8 for a trained system and 1 for any other
     network: bool = False  # its jobs run where Snakemake does, as compute nodes may be offline
+    sharded: bool = False  # its decoding has the setting `shards`, a number of jobs
+    # From a system's settings, the fields above that differ under them.
+    changes: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
+    # "package.module:NAME" of a function that is given the settings before a run starts, and
+    # raises `UserError` if the system's jobs would fail.
+    probe: str | None = None
 
     @property
     def wanted_gpus(self) -> int:
@@ -111,9 +117,11 @@ class System:
         return [*self.needs, *(need for need, holds in self.needs_if.items() if holds(settings))]
 
     def under(self, settings: Mapping[str, Any]) -> "System":
-        """Return the system, marked as an upper bound if these settings make it one."""
-        reads_reference = self.upper_bound_if and self.upper_bound_if(settings)
-        return replace(self, upper_bound=True) if reads_reference else self
+        """Return the system as these settings make it, which may be an upper bound."""
+        changes = dict(self.changes(settings)) if self.changes else {}
+        if self.upper_bound_if and self.upper_bound_if(settings):
+            changes["upper_bound"] = True
+        return replace(self, **changes) if changes else self
 
     def code(self) -> Any:
         """Return the system's code, importing it if it is given by name."""

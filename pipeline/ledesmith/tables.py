@@ -71,6 +71,9 @@ PREDICTIONS = _schema(
     citations=pa.list_(pa.list_(pa.struct({"source": _TEXT, "place": _TEXT, "quote": _TEXT}))),
     template=_TEXT,
     alternatives=pa.list_(pa.struct({"template": _TEXT, "summary": _TEXTS})),
+    repairs=pa.list_(pa.struct({"text": _TEXT, "outcome": _TEXT})),
+    prompt_tokens=_INT,
+    reply_tokens=_INT,
 )
 SCORES = _schema(
     id=_TEXT,
@@ -94,6 +97,7 @@ SCORES = _schema(
     topic_coverage=_FLOAT,
     support=_FLOAT,
     bertscore=_FLOAT,
+    own_sentences=_FLOAT,
 )
 
 

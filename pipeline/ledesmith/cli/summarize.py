@@ -3,6 +3,7 @@
 import argparse
 import logging
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,16 @@ from ledesmith.cli.options import PATHS, names, positive, print_json, print_page
 from ledesmith.errors import UserError
 
 log = logging.getLogger(__name__)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    import yaml
+
+    key, equals, value = text.partition("=")
+    with suppress(yaml.YAMLError):
+        if equals:
+            return key.strip(), yaml.safe_load(value)
+    raise argparse.ArgumentTypeError("takes KEY=VALUE, such as timeout=600")
 
 
 def add(commands: Any) -> None:
@@ -42,7 +53,15 @@ def add(commands: Any) -> None:
     option("--encoding", help="that of the text files (default: UTF-8, -16, -32 or cp1252)")
     option("--format", choices=("text", "markdown", "wikitext", "json", "html"), default="text")
     option("--json", dest="format", action="store_const", const="json", help="as --format json")
-    option("--model", help="a folder that the pipeline trained, or a hub summariser")
+    option("--model", help="a folder that the pipeline trained, a hub summariser or a chat model")
+    option("--endpoint", metavar="URL", help="the OpenAI-compatible API that serves --model")
+    option(
+        "--llm",
+        action="append",
+        type=_setting,
+        metavar="KEY=VALUE",
+        help="a setting of the chat model, such as prompts=FILE or timeout=600",
+    )
     option("--encoder", help="the sentence encoder: a hub name or a folder")
     option("--checker", help="the entailment model that checks composed sentences")
     command.set_defaults(call=run)
@@ -78,7 +97,9 @@ def run(options: argparse.Namespace) -> int:
     def only(*keys: str) -> dict[str, Any]:
         return {key: given[key] for key in keys if key in given}
 
-    summarizer = Summarizer(**only("domain", "model", "encoder", "checker"))
+    summarizer = Summarizer(
+        **only("domain", "model", "encoder", "checker", "endpoint"), llm=dict(options.llm or ())
+    )
     request = only("title", "query", "topics", "without_topics", "words", "keep_all", "encoding")
     if not options.each:
         abstract = summarizer(options.paths or [STANDARD_INPUT], **request)

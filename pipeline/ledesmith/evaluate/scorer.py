@@ -100,6 +100,9 @@ class Scorer:
             row[f"novel_{size}"] = (
                 ngrams.novelty(tokens, source, size) if self._has_sources else None
             )
+        row["own_sentences"] = (
+            ngrams.own_sentences(case.prediction, case.source or []) if self._has_sources else None
+        )
         row["topic_coverage"] = self._topic_coverage(case)
         references = list(map(" ".join, case.references))
         row["bertscore"] = (

@@ -86,6 +86,10 @@ class Subject:
         """Return whether a text names the subject."""
         return self._named.search(text) is not None
 
+    def is_subject_of(self, sentence: str) -> bool:
+        """Return whether a sentence opens with the subject, by its name or its kind."""
+        return self._opens.match(sentence) is not None
+
     def is_called(self, surname: str) -> bool:
         """Return whether the subject's own name has this word."""
         return surname in self.name.split()

@@ -55,6 +55,7 @@ class Request:
     title_is_sure: bool = True
     meaning: Meaning | None = None  # an extract needs it
     ranker: Ranker | None = None  # in place of the default
+    templates: Sequence[str] = ()  # other subjects' summaries, the most alike first
 
     @cached_property
     def extractor(self) -> Extractor:

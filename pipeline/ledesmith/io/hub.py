@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,11 @@ from ledesmith.io.files import atomic, out_of_space, read_json, write_json
 log = logging.getLogger(__name__)
 
 ONNX_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx")  # in the order preferred
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_CHAT_TEMPLATE = "chat_template.jinja"
+_USUAL_CONTEXT = 4096
 _ORIGIN = "hub-revision.json"
+_SETTINGS = (".json", ".txt", ".model", ".jinja")
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "spm.model")
 
 
@@ -31,7 +35,7 @@ def _files_in(folder: Path) -> list[str]:
 
 
 def _wanted(files: Collection[str]) -> list[str]:
-    settings = [f for f in files if "/" not in f and f.endswith((".json", ".txt", ".model"))]
+    settings = [f for f in files if "/" not in f and f.endswith(_SETTINGS)]
     return [*settings, *_weights(files)]
 
 
@@ -89,7 +93,7 @@ def online(name: str, option: str, kind: str = "model") -> Iterator[None]:
 def _listing(name: str) -> tuple[list[str], int]:
     import huggingface_hub as hub
 
-    patterns = ["*.json", "*.txt", "*.model", "model*.safetensors", *ONNX_FILES]
+    patterns = [*(f"*{suffix}" for suffix in _SETTINGS), "model*.safetensors", *ONNX_FILES]
     listed = hub.snapshot_download(allow_patterns=patterns, dry_run=True, **_pinned(name))
     sizes = {file.filename: file.file_size or 0 for file in listed}
     files = _wanted(sizes)
@@ -104,24 +108,55 @@ def download_size(name: str) -> int:
         return _listing(name)[1]
 
 
-def read_config(name: str) -> dict[str, Any]:
-    """A model's config.json, with none of its weights fetched."""
+def _local(name: str | Path, option: str) -> Path | None:
+    """The folder that a name is the path of, or None for a hub name."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return folder
+    if isinstance(name, Path) or re.match(r"[/.~]|[^@]*/[^@]*/", name):
+        raise UserError(f"{name}: no such model folder; correct the path in {option}")
+    return None
+
+
+def _settings_folder(name: str | Path, option: str) -> Path:
+    """A folder with a model's configs and chat template, though perhaps not its weights."""
     import huggingface_hub as hub
 
-    if (folder := Path(name).expanduser()).is_dir():
-        path = folder / "config.json"
-    else:
-        with online(name, "the config"):
-            found = cached(name)
-            path = (
-                found / "config.json"
-                if found
-                else Path(hub.hf_hub_download(filename="config.json", **_pinned(name)))
-            )
+    if (folder := _local(name, option)) is not None:
+        return folder
+    with online(name := str(name), option):
+        patterns = ["config.json", "tokenizer_config.json", _CHAT_TEMPLATE]
+        return cached(name) or Path(hub.snapshot_download(allow_patterns=patterns, **_pinned(name)))
+
+
+def read_config(name: str | Path, option: str = "the config") -> dict[str, Any]:
+    """A model's config.json, with none of its weights fetched."""
+    path = _settings_folder(name, option) / "config.json"
     try:
         return dict(read_json(path))
     except (OSError, ValueError, TypeError):
         raise UserError(f"{name}: has no readable config.json; name a Hugging Face model") from None
+
+
+def is_decoder_only(config: dict[str, Any]) -> bool:
+    """Return whether a config.json is of a causal language model."""
+    names = config.get("architectures") or []
+    is_causal = any(name.endswith(("ForCausalLM", "LMHeadModel")) for name in names)
+    return is_causal and not config.get("is_encoder_decoder")
+
+
+def require_chat_model(name: str, called: str, option: str = "the config") -> int:
+    """Return the tokens that a chat model can hold. Any other is refused without its weights."""
+    folder, remedy = _settings_folder(name, option), f"name a chat model, such as {CHAT_MODEL}"
+    config = read_config(str(folder))
+    if not is_decoder_only(config):
+        raise UserError(f"{called}: is no decoder-only language model; {remedy}")
+    has_template = (folder / _CHAT_TEMPLATE).is_file()
+    with suppress(OSError, ValueError):
+        has_template |= bool(read_json(folder / "tokenizer_config.json").get("chat_template"))
+    if not has_template:
+        raise UserError(f"{called}: has no chat template; {remedy}")
+    return int(config.get("max_position_embeddings") or config.get("n_positions") or _USUAL_CONTEXT)
 
 
 def _download(name: str) -> Path:
@@ -137,13 +172,10 @@ def _download(name: str) -> Path:
 
 def locate(name: str | Path, option: str = "the config") -> Path:
     """The folder of a model named by its path or its hub name. The network is the last resort."""
-    folder = Path(name).expanduser()
-    if folder.is_dir():
+    if (folder := _local(name, option)) is not None:
         return folder
-    if isinstance(name, Path) or re.match(r"[/.~]|[^@]*/[^@]*/", name):
-        raise UserError(f"{name}: no such model folder; correct the path in {option}")
-    with online(name, option):
-        return cached(name) or _download(name)
+    with online(str(name), option):
+        return cached(str(name)) or _download(str(name))
 
 
 def fetch_model(*, name: str, folder: Path) -> None:

@@ -34,11 +34,13 @@ def load_config(folder: Path) -> Any:
         return transformers.AutoConfig.from_pretrained(folder, **_OPTIONS)
 
 
-def load_pretrained(folder: Path, auto_class: str = "AutoModel") -> tuple[Any, Any]:
+def load_pretrained(
+    folder: Path, auto_class: str = "AutoModel", dtype: str = "float32"
+) -> tuple[Any, Any]:
     """The model, ready for inference, and its tokenizer."""
     with _loading(folder) as transformers:
         loader = getattr(transformers, auto_class)
-        model = loader.from_pretrained(folder, use_safetensors=True, dtype="float32", **_OPTIONS)
+        model = loader.from_pretrained(folder, use_safetensors=True, dtype=dtype, **_OPTIONS)
         return model.eval(), transformers.AutoTokenizer.from_pretrained(folder, **_OPTIONS)
 
 

@@ -181,7 +181,8 @@ class Trainer(Generic[Item]):
         self._track(values, step + 1)
 
     @torch.no_grad()
-    def _validate(self) -> float | None:
+    def validate(self) -> float | None:
+        """Return the mean loss on `valid`, or None if it is empty."""
         self.model.eval()
         valid = self.data.valid
         batches = sorted_batches(list(map(self.data.length, valid)), self.settings.batch_size)
@@ -195,7 +196,7 @@ class Trainer(Generic[Item]):
             "epoch": len(self.progress.history) + 1,
             "step": self.progress.step,
             "train_loss": self.progress.epoch_loss / self.progress.epoch_examples,
-            "valid_loss": self._validate(),
+            "valid_loss": self.validate(),
         }
         if not math.isfinite(record["valid_loss"] or 0):
             raise UserError(

@@ -94,7 +94,7 @@ def caveats(dataset: DatasetFiles) -> list[str]:
             "The sources here are each article's own body. That is a different task from "
             "WikiCatSum's web sources, so do not set these scores beside the paper's."
         )
-    pretrained = [s.name for s in dataset.systems if s.model and "model" in s.system.models]
+    pretrained = [s.name for s in dataset.systems if "model" in s.system.models]
     if pretrained:
         found.append(
             "Pretrained backbones have seen Wikipedia and much of the web, so "
@@ -162,7 +162,8 @@ def _costs(logs: Path) -> Table:
     for path in sorted(logs.rglob("*.tsv"), key=lambda path: path.stat().st_mtime):
         name = " ".join(path.relative_to(logs).with_suffix("").parts)
         with path.open(encoding="utf-8", newline="") as file:
-            stage = name.split()[0] if name.startswith(("parse", "retrieve")) else name
+            kept = 1 if name.startswith(("parse", "retrieve")) else 2 if "decode " in name else None
+            stage = " ".join(name.split()[:kept])
             stages[stage] += csv.DictReader(file, delimiter="\t")
     rows = []
     for name, jobs in stages.items():

@@ -29,12 +29,13 @@ FURTHER = {
     "copy": "COPY",
     "novel_1": "Novel words",
     "novel_2": "Novel bigrams",
+    "own_sentences": "Own sentences",
     "repetition": "Repetition",
     "topic_coverage": "Topic coverage",
     "bertscore": "BERTScore",
 }
 _LOWER_IS_BETTER = ("new_ne", "len_dif", "less_3", "repetition")
-_NO_BETTER = ("words", "copy", "novel_1", "novel_2")
+_NO_BETTER = ("words", "copy", "novel_1", "novel_2", "own_sentences")
 BETTER = {
     heading: "lower" if name in _LOWER_IS_BETTER else "higher"
     for name, heading in (MAIN | FURTHER).items()

@@ -23,6 +23,7 @@ from ledesmith.report.leaderboard import (
     leaderboard,
     read_figures,
 )
+from ledesmith.report.writers import writers
 
 EXAMPLE_BYTES = 6_000_000  # for the whole page, however large the corpora
 _HERE = Path(__file__).parent
@@ -34,6 +35,7 @@ class Section:
     caveats: list[str]
     scores: Table
     further: Table
+    writers: Table
     data: Data
     examples: list[Markup]
 
@@ -95,6 +97,7 @@ def write_report(
             caveats(dataset),
             leaderboard(dataset, figures, MAIN),
             leaderboard(dataset, figures, FURTHER),
+            writers(dataset),
             read_data(dataset, report.parent),
             _rendered(own, templates, EXAMPLE_BYTES // len(datasets)),
         )
@@ -110,7 +113,15 @@ def write_report(
         plot=(charts.WIDTH, charts.HEIGHT),
     )
     write_text(report, page)
-    every = [*(table for s in sections for table in (s.scores, s.further)), *swept]
+    every = [
+        *(
+            table
+            for s in sections
+            for table in (s.scores, s.further, s.writers)
+            if table.rows or table.bounds
+        ),
+        *swept,
+    ]
     write_text(markdown, "\n\n".join(table.markdown().strip() for table in every) + "\n")
     write_text(
         latex, "\n\n".join(["% Needs \\usepackage{booktabs}.", *map(Table.latex, every)]) + "\n"

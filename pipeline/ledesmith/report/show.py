@@ -80,6 +80,9 @@ def _stages(dataset: DatasetFiles, example: Row) -> Iterator[tuple[str, list[str
                 topic = f"[{output['topics'][n]}] " if output["topics"] else ""
                 places = ", ".join(c["place"] for c in (output["citations"] or [[]] * (n + 1))[n])
                 lines.append(f"{topic}{text}{f' ({places})' if places else ''}")
+            lines += [
+                f"unsupported, {r['outcome']}: {r['text']}" for r in output.get("repairs") or ()
+            ]
             for own in output.get("alternatives") or [output] * bool(output.get("template")):
                 written = f": {' '.join(own['summary'])}" * (own is not output)
                 lines.append(f"with the template “{own['template']}”{written}")

@@ -2,11 +2,11 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ledesmith.config.domain import Domain, load_domain
 from ledesmith.config.settings import CHECKER, FAST_ENCODER
@@ -15,6 +15,7 @@ from ledesmith.documents.gather import read_passages
 from ledesmith.documents.passage import Passage
 from ledesmith.errors import UserError, suggest
 from ledesmith.grounding.check import Claim, Evidence, load_checker
+from ledesmith.grounding.draft.chat import chat_writer
 from ledesmith.grounding.pile import guessed_title, request_for
 from ledesmith.grounding.select.focus import focus_on
 from ledesmith.grounding.sources import Source, Statement, sources_of
@@ -25,6 +26,7 @@ from ledesmith.io.hub import locate
 from ledesmith.io.text import known_encoding
 from ledesmith.summarizer import readers  # noqa: F401  a reader may be registered there
 from ledesmith.summarizer.abstract import Abstract, Sentence
+from ledesmith.summarizer.chat import chat_abstract, chat_settings, is_untuned_chat_model
 from ledesmith.tables import FACTS
 from ledesmith.text.tokens import subject_name
 from ledesmith.topics.similarity import Embedder
@@ -59,10 +61,14 @@ class Summarizer:
         model: str | Path | None = None,
         encoder: str | Path | None = None,
         checker: str | Path | None = None,
+        endpoint: str | None = None,
+        llm: Mapping[str, Any] | None = None,
     ) -> None:
         self._named_domain = load_domain(str(domain)) if domain else None
         self._model_name, self._encoder = model, encoder or FAST_ENCODER
         self._checker = checker
+        self._chat = chat_settings(model, endpoint, llm or {})
+        self._has_chat_options = bool(llm)
 
     # The models load on first use, so that a mistake in the input is reported at once.
     @cached_property
@@ -73,10 +79,14 @@ class Summarizer:
     def _model(self) -> "Model | None":
         if not self._model_name:
             return None
-        folder = locate(self._model_name, "--model")
-        from ledesmith.summarizer.model import load_model
+        from ledesmith.summarizer.model import Model, load_model
 
-        return load_model(folder, str(self._model_name))
+        if self._chat.endpoint or is_untuned_chat_model(self._model_name):
+            return Model(writer=chat_writer(self._chat, "--model"))
+        model = load_model(locate(self._model_name, "--model"), str(self._model_name), self._chat)
+        if self._has_chat_options and not model.writer:
+            raise UserError(f"{self._model_name}: is no chat model; drop --llm")
+        return model
 
     @cached_property
     def _domain(self) -> Domain:
@@ -118,6 +128,10 @@ class Summarizer:
         for topic in (*request.topics, *request.without_topics):
             if topic not in known:
                 raise UserError(f"there is no topic '{topic}'; {suggest(topic, known)}")
+        if self._model and (writer := self._model.writer):
+            return chat_abstract(
+                writer, request, str(self._checker or CHECKER), self._chat.endpoint
+            )
         if self._model and (drafter := self._model.drafter):
             statements, replaced = generate(
                 request, drafter, load_checker(str(self._checker or CHECKER))
@@ -188,7 +202,11 @@ class Summarizer:
 _remembered = lru_cache(maxsize=1)(lambda arguments, stamp: Summarizer(*arguments))
 
 
-def summarizer_for(*arguments: str | Path | None) -> Summarizer:
+def summarizer_for(
+    *arguments: str | Path | None, endpoint: str | None = None, llm: Mapping[str, Any] | None = None
+) -> Summarizer:
     """The last call's, unless an argument differs or a file that one names has changed."""
+    if endpoint or llm:  # the key and the prompts are read anew
+        return Summarizer(*arguments, endpoint=endpoint, llm=llm)  # type: ignore[misc, arg-type]
     named = [Path(name).expanduser().resolve() for name in arguments if name]
     return _remembered(arguments, fingerprint(filter(Path.exists, named)))

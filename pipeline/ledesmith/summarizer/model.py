@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ledesmith.backends.seq2seq import Backbone
+from ledesmith.config.chat import Generating
 from ledesmith.config.domain import Domain, Topic, built_in_domains, load_domain
 from ledesmith.documents.passage import as_example
+from ledesmith.grounding.draft.chat import ChatWriter
 from ledesmith.grounding.draft.rewrite import Rewriting
 from ledesmith.grounding.extract.ranker import Ranker
 from ledesmith.grounding.sources import Statement
@@ -47,9 +49,10 @@ class Model:
     detector: TopicDetector | None = None
     domain: Domain | None = None
     ranker: Ranker | None = None
+    writer: ChatWriter | None = None
 
 
-def load_model(folder: Path, name: str) -> Model:
+def load_model(folder: Path, name: str, generating: Generating | None = None) -> Model:
     """Load any folder that the pipeline trained, or a pretrained summariser."""
     folder = folder / "model" if has_card(folder / "model") else folder
     if not has_card(folder):
@@ -58,6 +61,8 @@ def load_model(folder: Path, name: str) -> Model:
     if "by_similarity" in card:
         return Model(detector=TopicDetector.load(folder), domain=_domain_of(card))
     system = TrainedSystem(folder)
+    if card.get("system") == "llm-tuned":
+        return Model(domain=_domain_of(card), writer=system.writer(generating or Generating()))
     if isinstance(ranker := getattr(system, "ranker", None), Ranker):
         return Model(domain=_domain_of(card), ranker=ranker)
     return Model(getattr(system, "drafter", _SystemDrafter(system)), domain=_domain_of(card))

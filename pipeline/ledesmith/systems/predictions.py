@@ -18,6 +18,11 @@ class _Alternative(BaseModel):
     summary: list[str]
 
 
+class _Repair(BaseModel):
+    text: str
+    outcome: str
+
+
 class _Prediction(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
@@ -27,6 +32,9 @@ class _Prediction(BaseModel):
     citations: list[list[Citation]] | None = None
     template: str | None = None
     alternatives: list[_Alternative] | None = None
+    repairs: list[_Repair] | None = None
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
 
     @field_validator("summary", mode="before")
     @classmethod

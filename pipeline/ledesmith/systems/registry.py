@@ -36,6 +36,8 @@ _BUILT_IN = {
     "hibert": "hibert:SYSTEM",
     "bart": "bart:SYSTEM",
     "ledesmith": "grounded:SYSTEM",
+    "llm": "llm:SYSTEM",
+    "llm-tuned": "llm:TUNED",
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -206,16 +207,19 @@ def decode_system(
     tags: Path | None = None,
     scratch: Path | None = None,
     split: str = "test",
+    shard: int = 0,
+    shards: int = 1,
 ) -> None:
-    """Write a system's checked predictions for a split."""
-    entry = find(system).under(settings)
+    """Write a system's checked predictions for a split, or for one run of its examples."""
     corpus = Corpus(examples, topics, templates, domain, models or {}, tags=tags)
     corpus.require(split)
-    test = corpus.test_examples(entry.upper_bound, split)
     fetched = {key: str(folder) for key, folder in corpus.models.items()}
-    decoding = validate(entry.decoding, settings | fetched, system)
+    decoding = validate(find(system).decoding, settings | fetched, system)
+    entry = find(system).under(dict(decoding))
+    start, end = (corpus.size(split) * number // shards for number in (shard, shard + 1))
+    test = islice(corpus.test_examples(entry.upper_bound, split), start, end)
     predictor = open_system(system, decoding, model)
-    bar = progress(None, system, corpus.size(split))
+    bar = progress(None, system, end - start)
 
     def counted(written: Iterable[Any]) -> Iterator[Any]:
         for prediction in written:
@@ -231,7 +235,7 @@ def decode_system(
         # A system that reads a file checks it against the whole split.
         rows = (
             _in_parts(predict, test, scratch)
-            if scratch and not entry.files
+            if scratch and (entry.sharded or not entry.files)
             else predict(list(test))
         )
         tables.write(
@@ -244,3 +248,9 @@ def decode_system(
             examples=tables.notes(examples).get("digest"),
             revisions=revisions(corpus.models.values()),
         )
+
+
+def gather_predictions(*, parts: list[Path], predictions: Path) -> None:
+    """Join the shards of a system's predictions."""
+    rows = (row for part in parts for row in tables.read(part))
+    tables.write(predictions, tables.PREDICTIONS, rows, **tables.notes(parts[0]))

@@ -1,6 +1,7 @@
 """Topics with no training: by likeness to a domain's descriptions, or by clustering."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -20,6 +21,7 @@ Vectors = NDArray[np.float32]
 
 _TOKENS = 64  # a paragraph's opening tells its topic
 _MOST_TOPICS = 6
+_A_NAME = re.compile(r"\w[\w ,.&'’()/-]{0,60}")  # in a crawled page, a heading may be code
 
 
 def description(name: str, topic: Topic) -> str:
@@ -113,7 +115,9 @@ def found_topics(
     for group in dict.fromkeys(groups):
         members = [index for index, own in enumerate(groups) if own == group]
         usual = Counter(
-            headings[index].lower() for index in members if headings[index] not in ("", title)
+            headings[index].lower()
+            for index in members
+            if headings[index] != title and _A_NAME.fullmatch(headings[index])
         )
         counts = Counter(word for index in members for word in bags[index])
         telling = sorted(counts, key=lambda word: -(counts[word] ** 2) / overall[word])[:2]

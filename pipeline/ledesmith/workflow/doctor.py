@@ -1,4 +1,4 @@
-"""Whether this machine and folder are ready for a run, found without changing either."""
+"""Whether this machine and folder are ready for a run, found without running a job."""
 
 import os
 import shutil
@@ -67,6 +67,15 @@ def _models(plan: Plan) -> Iterator[Finding]:
             yield "fix", "model", f"spaCy's {name} is missing; run: python -m spacy download {name}"
 
 
+def _systems(plan: Plan) -> Iterator[Finding]:
+    for name in dict.fromkeys(s for _, s in plan.runs if plan.variants[s].system.probe):
+        try:
+            plan.probe(name)
+            yield "ok", "system", f"{name} can be used"
+        except UserError as error:
+            yield "fix", "system", str(error)
+
+
 def _disk() -> Finding:
     if not os.access(".", os.W_OK):
         return "fix", "disk", f"{Path.cwd()} cannot be written to; run in another folder"
@@ -85,4 +94,4 @@ def examine(config: Path | None) -> Iterator[Finding]:
     except UserError as error:
         yield "fix", "config", str(error)
     yield from (_java(plan), _disk(), _gpu())
-    yield from _models(plan) if plan else ()
+    yield from (*_models(plan), *_systems(plan)) if plan else ()

@@ -54,6 +54,11 @@ class Variant:
         return self.training | self.decoding
 
     @property
+    def shards(self) -> int:
+        """The number of its decoding jobs."""
+        return self.decoding["shards"] if self.system.sharded else 1
+
+    @property
     def needs(self) -> list[Need]:
         """What the system needs under these settings."""
         return self.system.needs_under(self.settings)
@@ -167,7 +172,9 @@ class Experiment:
         for variant, choice in self._expanded("systems", name, values, both, entries).items():
             checked = validate(both, with_choice(values, choice), self.source, f"systems.{name}")
             lineage = lineage if variant == name else [*lineage, variant]
-            settings = checked.model_dump(include=training), checked.model_dump(exclude=training)
+            # A setting that both stages declare goes to both.
+            decoding = checked.model_dump(exclude=training - set(system.decoding.model_fields))
+            settings = checked.model_dump(include=training), decoding
             declared = system.under(checked.model_dump())
             self.variants[variant] = Variant(kind, declared, lineage, *settings, digest)
             self.system_sweeps[variant] = Sweep(name, choice)

@@ -18,6 +18,7 @@ from ledesmith.workflow.locks import claim_folder
 from ledesmith.workflow.plan import Plan
 from ledesmith.workflow.run_records import write_run_records
 from ledesmith.workflow.scratch import clear_finished, start_afresh
+from ledesmith.workflow.stages import TARGETS
 from ledesmith.workflow.worker import CAUSE, FINISHED
 
 
@@ -48,9 +49,16 @@ class Run:
         if not self._workflow.output_settings.dryrun:
             stamps.remember()
 
+    def _systems_to_run(self) -> list[str]:
+        jobs = self._workflow.dag.needrun_jobs()
+        rules = {*TARGETS["train"], *TARGETS["decode"]} - {"gather_predictions"}
+        return sorted({job.wildcards["system"] for job in jobs if job.rule.name in rules})
+
     def start(self) -> None:
         try:
             self._lock = claim_folder()
+            for system in self._systems_to_run():
+                self._plan.probe(system)
         except UserError as error:
             sys.exit(f"{CAUSE}{error}")
         named = set(map(str, self._workflow.dag_settings.forcerun))

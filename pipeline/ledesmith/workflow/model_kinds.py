@@ -33,6 +33,8 @@ def named_models(plan: Plan) -> Iterator[tuple[str, str, Kind]]:
             variant = plan.variants[system]
             for key in filter(variant.settings.get, variant.system.models):
                 kind = _KINDS.get(key, "encoder") if variant.kind in SYSTEMS else "any"
+                if key == "model" and variant.system.probe:  # which judges it
+                    kind = "any"
                 yield f"systems.{system}.{key}", variant.settings[key], kind
             if "topics" in variant.needs:
                 owner = detector_lender(plan, dataset)

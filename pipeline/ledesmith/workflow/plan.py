@@ -1,5 +1,6 @@
 """The jobs of a whole run, and the folder that each one's output lies in."""
 
+import pkgutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,7 @@ from ledesmith.workflow import stamps
 from ledesmith.workflow.experiment import Experiment
 from ledesmith.workflow.inputs import inspect
 from ledesmith.workflow.jobs import Job, systems, topics
+from ledesmith.workflow.jobs.fetch import folder_name
 from ledesmith.workflow.jobs.results import REPORT, SCORES
 from ledesmith.workflow.launcher import snakefile
 from ledesmith.workflow.stages import STAGES, TARGETS
@@ -102,9 +104,24 @@ class Plan:
             paths = [path for run in runs if (path := systems.model(self, *run))]
         else:
             paths = [self.path(f"{target}_system", *run) for run in runs]
+        if target == "decode":
+            jobs = (self.job("decode_system", dataset=name, system=system) for name, _ in runs)
+            paths += [part for job in jobs for part in job.inputs.get("parts", ())]
         if not paths:
             raise UserError(f"--redo: '{system}' has no stage '{target}'; try decode:{system}")
         return paths
+
+    def probe(self, system: str) -> None:
+        """Raise now what a system's first job would, if the system can tell."""
+        variant = self.variants[system]
+        names = {key: variant.settings.get(key) for key in variant.system.models}
+        folders = {key: f"work/models/{folder_name(name)}" for key, name in names.items() if name}
+        fetched = {key: folder for key, folder in folders.items() if Path(folder).is_dir()}
+        try:
+            if variant.system.probe:
+                pkgutil.resolve_name(variant.system.probe)(variant.settings | fetched)
+        except UserError as error:
+            raise UserError(f"{self.experiment.source}: systems.{system}: {error}") from None
 
     def _protect_edited_domains(self) -> None:
         in_use = {Path(dataset.domain).resolve() for dataset in self.datasets.values()}

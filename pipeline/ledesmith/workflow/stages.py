@@ -22,6 +22,7 @@ class Stage(NamedTuple):
 
 _DATASET, _SYSTEM = "results/{dataset}", "results/{dataset}/{system}"
 _WORK = "work/{dataset}"
+_SHARD = _WORK + "/decode/{system}/{shard}.parquet"
 
 STAGES = {
     "fetch_model": Stage(None, "work/models/{model}", fetch.fetch_model),
@@ -59,6 +60,9 @@ STAGES = {
     "pretrain_system": Stage("pretrain", _SYSTEM + "/pretrained-{run}", systems.pretrain_system),
     "train_online": Stage("train", _SYSTEM + "/model", systems.train_system),
     "train_system": Stage("train", _SYSTEM + "/model", systems.train_system),
+    "decode_shard_online": Stage("decode", _SHARD, systems.decode_shard),
+    "decode_shard": Stage("decode", _SHARD, systems.decode_shard),
+    "gather_predictions": Stage("decode", _SYSTEM + "/predictions.parquet", systems.decode_system),
     "decode_online": Stage("decode", _SYSTEM + "/predictions.parquet", systems.decode_system),
     "decode_system": Stage("decode", _SYSTEM + "/predictions.parquet", systems.decode_system),
     "score_system": Stage("score", _SYSTEM + "/scores.parquet", results.score_system),

@@ -219,7 +219,7 @@ def _shortened(candidate: Candidate) -> Iterator[Candidate]:
             yield replace(candidate, text=f"{head}.")
 
 
-def _reads_as_english(text: str) -> bool:
+def reads_as_english(text: str) -> bool:
     """A reference, a list or a line in another language has few of English's small words."""
     tokens = words(text)
     return (
@@ -233,7 +233,7 @@ def _clean(
     """Less those that are not one sentence. More is asked of a page that had junk around it."""
     is_crawled = sources[0].passage.document.is_crawled
     least = CLEANNESS[is_crawled]
-    found = [c for c in found if not is_crawled or _reads_as_english(c.text)]
+    found = [c for c in found if not is_crawled or reads_as_english(c.text)]
     # A long name would look like a menu.
     texts = [re.sub(subject.named, "Name", candidate.source.text) for candidate in found]
     scores = cleanness(texts).tolist()

@@ -71,6 +71,11 @@ class Choice:
             self.opening = statement
         return self.opening is not None
 
+    def continue_from(self, said: Sequence[Statement]) -> None:
+        """Count sentences that are already written, so that only what adds to them is chosen."""
+        for statement in said:
+            self._record(statement, statement.evidence)
+
     def add(self, candidate: Candidate) -> bool:
         """Take a candidate, if it fits."""
         first = self.opening.text if self.opening else self.chosen[0].text if self.chosen else ""

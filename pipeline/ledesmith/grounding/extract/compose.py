@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ledesmith.grounding.define.definition import defines
-from ledesmith.grounding.extract.candidates import candidates_of
+from ledesmith.grounding.extract.candidates import Candidate, candidates_of
 from ledesmith.grounding.extract.choice import Choice, Option
 from ledesmith.grounding.extract.opening import (
     composed_opening,
@@ -18,7 +18,7 @@ from ledesmith.grounding.extract.opening import (
 )
 from ledesmith.grounding.extract.ranker import Ranker
 from ledesmith.grounding.extract.signals import Meaning, signals_of
-from ledesmith.grounding.select.extractor import Extractor, Wanted
+from ledesmith.grounding.select.extractor import Extractor, Focus, Wanted
 from ledesmith.grounding.sources import Source, Statement
 from ledesmith.grounding.subject import Subject
 from ledesmith.tables import FACTS
@@ -36,7 +36,19 @@ def options_of(
     sources: Sequence[Source], subject: Subject, meaning: Meaning, ranker: Ranker
 ) -> list[Option]:
     """Return the sentences that may be used, with their scores."""
-    if not (candidates := candidates_of(sources, subject)):
+    return ranked_options(sources, candidates_of(sources, subject), subject, meaning, ranker)
+
+
+def ranked_options(
+    sources: Sequence[Source],
+    candidates: Sequence[Candidate],
+    subject: Subject,
+    meaning: Meaning,
+    ranker: Ranker,
+    doubt_weight: float = DOUBT,
+) -> list[Option]:
+    """Return these candidates with their scores."""
+    if not candidates:
         return []
     signals = signals_of(sources, candidates, subject, meaning)
     scores = ranker(signals)
@@ -48,7 +60,7 @@ def options_of(
         for c in candidates
     ]
     # Overlap with a reference, which the ranker learnt, rewards titles and scraps as well.
-    doubt = DOUBT * (CLEAN - np.array([candidate.cleanness for candidate in candidates])).clip(0)
+    doubt = doubt_weight * (CLEAN - np.array([c.cleanness for c in candidates])).clip(0)
     worth = scores.worth + CUE * np.array(hints) - doubt
     scores = scores._replace(worth=worth, opening=scores.opening - doubt)
     return [
@@ -65,6 +77,16 @@ def options_of(
     ]
 
 
+def focused(options: Sequence[Option], focus: Focus | None) -> Sequence[Option]:
+    """Return the options that a query asks for, worth more as they are nearer to it."""
+    if not focus:
+        return options
+    gains = (
+        (o, focus.get((o.candidate.source.paragraph, o.candidate.source.number))) for o in options
+    )
+    return [replace(option, worth=option.worth + gain / 3) for option, gain in gains if gain]
+
+
 def compose(
     extractor: Extractor,
     options: Sequence[Option],
@@ -79,12 +101,7 @@ def compose(
     composed = composed_opening(sources, next(iter(openings), None), subject, min(limit, 50))
     if composed and check and not check(composed):
         composed = None
-    if focus:
-        gains = (
-            (o, focus.get((o.candidate.source.paragraph, o.candidate.source.number)))
-            for o in options
-        )
-        options = [replace(option, worth=option.worth + gain / 3) for option, gain in gains if gain]
+    options = focused(options, focus)
     allowed = {option.candidate for option in options if wanted(option.candidate.source.topic)}
     if not (openings and defines(openings[0].text, subject)):
         openings = [candidate for candidate in openings if candidate in allowed]

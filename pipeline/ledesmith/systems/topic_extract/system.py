@@ -1,9 +1,7 @@
 """What `summarize` writes, with the ranker that ships or with one fitted to the dataset."""
 
-import logging
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -21,6 +19,7 @@ from ledesmith.grounding.sources import prediction
 from ledesmith.grounding.write import extract
 from ledesmith.io.hub import locate
 from ledesmith.io.progress import progress
+from ledesmith.systems.quiet import quietly
 from ledesmith.systems.topic_extract import Extracting, RankerTraining, TopicExtract
 from ledesmith.tables import Row
 from ledesmith.topics.similarity import Embedder
@@ -31,21 +30,9 @@ if TYPE_CHECKING:
 _RANKER, _ENCODER = "ranker.npz", "encoder"
 
 
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """A corpus of piles would give a warning for every page that is skipped."""
-    log = logging.getLogger("ledesmith")
-    level = log.level
-    log.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        log.setLevel(level)
-
-
 def labelled_example(example: Row, embed: Embedder) -> Labelled | None:
     """Return what the ranker learns from an example, if it has a sentence to quote."""
-    with _quietly():
+    with quietly():
         request = request_for_example(example, embed)
     if not request or not request.meaning or not example["summary"]:
         return None
@@ -75,7 +62,7 @@ class TopicExtractor:
     def predict(self, examples: Iterable[Row], settings: Extracting) -> Iterator[Row]:
         """Yield a cited extract of each example."""
         for example in examples:
-            with _quietly():
+            with quietly():
                 request = request_for_example(example, self._embed)
                 said = (
                     extract(replace(request, ranker=self.ranker), settings.words) if request else []

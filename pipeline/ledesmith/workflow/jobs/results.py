@@ -25,7 +25,7 @@ def score_system(plan: Plan, dataset: str, system: str) -> Job:
         "examples": plan.examples(dataset),
         "predictions": plan.path("decode_system", dataset, system),
     }
-    return with_models(Job("evaluate.stage.score_system", 3, arguments, inputs), scoring.models())
+    return with_models(Job("evaluate.stage.score_system", 4, arguments, inputs), scoring.models())
 
 
 def scores_with_torch(plan: Plan, dataset: str, system: str) -> bool:
@@ -102,4 +102,4 @@ def write_report(plan: Plan) -> Job:
     read = [path for entry in entries for path in entry["files"].values()]
     read += [path for target in ("train", "decode", "score") for path in plan.targets[target]]
     settings = {"datasets": entries, "preset": plan.experiment.preset, "scores": SCORES}
-    return Job("report.page.write_report", 3, settings, {"after": list(dict.fromkeys(read))})
+    return Job("report.page.write_report", 4, settings, {"after": list(dict.fromkeys(read))})

@@ -115,8 +115,7 @@ def model(plan: Plan, dataset: str, system: str) -> str | None:
     return plan.path("train_system", dataset, system) if is_trained else None
 
 
-def decode_system(plan: Plan, dataset: str, system: str) -> Job:
-    """Write a system's summaries of the split that is evaluated."""
+def _decoding(plan: Plan, dataset: str, system: str) -> Job:
     variant = plan.variants[system]
     job = Job("systems.stages.decode_system", variant.system.decode_version, resumes=True)
     _with_system(job, plan, dataset, system, variant.decoding)
@@ -125,3 +124,17 @@ def decode_system(plan: Plan, dataset: str, system: str) -> Job:
         job.add(settings={"split": split})
     folder = model(plan, dataset, system)
     return job.add(model=folder) if folder else job
+
+
+def decode_shard(plan: Plan, dataset: str, system: str, shard: str) -> Job:
+    """Write a system's summaries of one run of the examples."""
+    place = {"shard": int(shard), "shards": plan.variants[system].shards}
+    return _decoding(plan, dataset, system).add(settings=place)
+
+
+def decode_system(plan: Plan, dataset: str, system: str) -> Job:
+    """Write a system's summaries of the split that is evaluated, or join their shards."""
+    if (count := plan.variants[system].shards) == 1:
+        return _decoding(plan, dataset, system)
+    parts = [plan.path("decode_shard", dataset, system, shard=str(n)) for n in range(count)]
+    return Job("systems.stages.gather_predictions", 1, inputs={"parts": parts})

@@ -1,0 +1,255 @@
+"""Holding a writer to its sources: each sentence passes, is mended and passes, or goes."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from ledesmith.grounding.check import Checker, Claim, Evidence, Verdict
+from ledesmith.grounding.check.pronouns import sentence_before
+from ledesmith.grounding.clauses import cuts
+from ledesmith.grounding.define.definition import defines, is_empty
+from ledesmith.grounding.extract.candidates import CLEANNESS
+from ledesmith.grounding.extract.choice import Choice, Option
+from ledesmith.grounding.extract.compose import compose, focused, options_of
+from ledesmith.grounding.extract.ranker import default_ranker
+from ledesmith.grounding.select.agreement import without_note
+from ledesmith.grounding.select.evidence import asserted
+from ledesmith.grounding.select.extractor import repeats, topic_filter
+from ledesmith.grounding.select.standalone import dangles, is_balanced, is_whole, speaks_to_reader
+from ledesmith.grounding.sources import Source, Statement
+from ledesmith.grounding.subject import Subject
+from ledesmith.grounding.write import Request
+from ledesmith.tables import FACTS
+from ledesmith.text.tokens import stems
+from ledesmith.topics.junk import cleanness
+
+Outcome = Literal["cut", "rewritten", "quoted", "dropped"]
+_CUTS_TRIED, _NEAREST = 2, 3
+_LEAST_STEMS = 3  # beside the subject's name; a cut with fewer says nothing
+
+
+class Repair(NamedTuple):
+    """A sentence of the writer's that the sources did not support, and what became of it."""
+
+    text: str
+    outcome: Outcome
+
+
+@dataclass
+class Written:
+    """An abstract, and what it took."""
+
+    statements: list[Statement]
+    repairs: list[Repair] = field(default_factory=list)
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    had_draft: bool = True
+
+
+@dataclass(eq=False)
+class Slot:
+    """One sentence of a draft."""
+
+    draft: "Drafted"
+    text: str
+    before: str  # the sentence that its pronoun leans on
+    verdict: Verdict | None = None  # on `text`
+    passed: Statement | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def nearest(self) -> list[Source]:
+        """The sources that come closest to it, the closest first."""
+        near = [self.draft.sources[n] for n in self.verdict.passages] if self.verdict else []
+        own = set(stems(self.text))
+        return sorted(near, key=lambda source: -len(source.stems & own) / (len(source.stems) + 20))
+
+
+class Drafted:
+    """A writer's sentences for a request, with the sources to hold them to."""
+
+    def __init__(self, request: Request, sentences: Sequence[str]) -> None:
+        self.request, self.subject = request, request.extractor.subject
+        self.sources = asserted(request.extractor.sources)
+        sizes = [len(list(own)) for _, own in groupby(source.document for source in self.sources)]
+        self.evidence = Evidence([source.text for source in self.sources], request.title, sizes)
+        self.slots = [
+            Slot(self, text, sentence_before(sentences, n)) for n, text in enumerate(sentences)
+        ]
+        self.wanted = topic_filter(request.topics, request.without_topics)
+
+    @cached_property
+    def quotable(self) -> list[Option]:
+        """The sentences that an extract could use."""
+        request, stated = self.request, set(self.sources)
+        assert request.meaning
+        ranker, sources = request.ranker or default_ranker(), request.extractor.sources
+        options = options_of(sources, self.subject, request.meaning, ranker)
+        return [option for option in options if stated.issuperset(option.candidate.evidence)]
+
+    def extract(self) -> list[Statement]:
+        """Return what would be written with no writer."""
+        request = self.request
+        order = request.topic_order if request.domain.topics else []
+        said = compose(request.extractor, self.quotable, request.words, order, self.wanted)
+        return [s for s in said if set(self.sources).issuperset(s.evidence)]
+
+    def choice(self) -> Choice:
+        """Return an empty extract."""
+        request = self.request
+        return Choice(
+            request.extractor.agreement, request.words, frozenset(stems(self.subject.name))
+        )
+
+    def says_something(self, text: str) -> bool:
+        """Return whether a mended sentence is still worth printing."""
+        if defines(text, self.subject):
+            return not is_empty(text, self.subject)
+        return len(set(stems(text)) - set(stems(self.subject.name))) >= _LEAST_STEMS
+
+
+AskAgain = Callable[[Sequence[Slot]], list[str]]  # a new sentence for each, or ""
+
+
+def _is_copied_junk(text: str, cited: Sequence[Source], subject: Subject) -> bool:
+    """A crawled page's menu or headline is borne out by itself, and is still no sentence."""
+    if not any(source.passage.document.is_crawled for source in cited):
+        return False
+    (score,) = cleanness([re.sub(subject.named, "Name", text)])
+    return not is_whole(text) or score < CLEANNESS[False]
+
+
+def _try(checker: Checker, offers: dict[Slot, str], outcome: Outcome | None) -> None:
+    """Check a sentence for each slot, and keep those that pass."""
+    claims = (
+        Claim(without_note(text), slot.draft.evidence, slot.before) for slot, text in offers.items()
+    )
+    for (slot, text), verdict in zip(offers.items(), checker.check(claims), strict=True):
+        slot.verdict = slot.verdict or verdict
+        cited = tuple(slot.draft.sources[position] for position in verdict.passages)
+        if verdict.supported and cited and not _is_copied_junk(text, cited, slot.draft.subject):
+            topic = max(cited, key=lambda source: len(source.stems & set(stems(text)))).topic
+            is_definition = slot is slot.draft.slots[0] and defines(text, slot.draft.subject)
+            slot.passed = Statement(text, FACTS if is_definition else topic, cited)
+            slot.outcome = outcome
+
+
+def _failing(slots: Sequence[Slot]) -> list[Slot]:
+    return [slot for slot in slots if not slot.passed]
+
+
+def _cut(checker: Checker, slots: Sequence[Slot]) -> None:
+    forms = {
+        slot: list(filter(slot.draft.says_something, cuts(slot.text, verdict.unsupported_words)))
+        for slot in slots
+        if (verdict := slot.verdict) and verdict.passages
+    }
+    for attempt in range(_CUTS_TRIED):
+        left = (slot for slot in _failing(list(forms)) if attempt < len(forms[slot]))
+        _try(checker, {slot: forms[slot][attempt] for slot in left}, "cut")
+
+
+def _quotation(slot: Slot) -> str:
+    """An extract's opening for the first sentence. For another, the best of its nearest sources."""
+    draft = slot.draft
+    if slot is draft.slots[0]:
+        return "".join(statement.text for statement in draft.extract()[:1])
+    near = [
+        option
+        for option in focused(draft.quotable, draft.request.focus)
+        if option.candidate.source in slot.nearest[:_NEAREST] and not option.candidate.follows
+    ]
+    best = max(near, key=lambda option: option.worth, default=None)
+    return draft.choice().printed(best.candidate).text if best else ""
+
+
+def _keeps_its_sense(slot: Slot, previous: Slot | None, last: Slot | None) -> bool:
+    """A sentence that leans back needs the one that it followed, or one on the same subject."""
+    subject = slot.draft.subject
+    assert slot.passed
+    if slot.outcome == "quoted" or not dangles(slot.passed.text, subject):
+        return True
+    if not last or not last.passed or slot.outcome == "rewritten":
+        return False
+    if last is previous and last.outcome in (None, "cut"):
+        return True
+    return subject.is_subject_of(slot.before) and (
+        subject.is_subject_of(last.passed.text) or last.before == slot.before
+    )
+
+
+def _assembled(draft: Drafted) -> list[Statement]:
+    """The sentences that passed, less those that repeat, dangle or do not fit."""
+    kept: list[Statement] = []
+    room, last = draft.request.words, None
+    for previous, slot in zip([None, *draft.slots], draft.slots, strict=False):
+        said = slot.passed
+        if said and slot.outcome != "quoted":
+            said = draft.request.extractor.agreement.annotate(said)
+        if (
+            said
+            and said.words <= room
+            and (said.topic == FACTS or draft.wanted(said.topic))
+            and is_balanced(said.text)
+            and (slot.outcome == "quoted" or not speaks_to_reader(said.text, draft.subject))
+            and _keeps_its_sense(slot, previous, last)
+            and not repeats(said.text, kept, draft.subject)
+        ):
+            kept.append(said)
+            room, last = room - said.words, slot
+        elif slot.outcome or not said:
+            slot.outcome = "dropped"
+    return kept
+
+
+def _additions(draft: Drafted, said: Sequence[Statement]) -> list[Statement]:
+    """The quoted sentences that add most to a short abstract."""
+    if not said:
+        return draft.extract()
+    options = focused(draft.quotable, draft.request.focus)
+    choice = draft.choice()
+    choice.continue_from(said)
+    wanted = [option for option in options if draft.wanted(option.candidate.source.topic)]
+    order = draft.request.topic_order if draft.request.domain.topics else []
+    return choice.filled(wanted).statements(order, first_stays=False)
+
+
+def _filled(draft: Drafted, said: list[Statement], checker: Checker) -> list[Statement]:
+    added = _additions(draft, said)
+    verdicts = checker.check(Claim(without_note(s.text), draft.evidence) for s in added)
+    follows_gap = False
+    for statement, verdict in zip(added, verdicts, strict=True):
+        follows_gap = not verdict.supported or (
+            follows_gap and dangles(statement.text, draft.subject)
+        )
+        said = said if follows_gap else [*said, statement]
+    return said
+
+
+def revised(
+    drafts: Sequence[Drafted], checker: Checker, ask_again: AskAgain | None = None, fill: float = 0
+) -> list[Written]:
+    """Return each draft with only sentences that passed as they now stand, each one cited.
+
+    One that fails loses a clause, is written again from its nearest sources, or gives way to a
+    quotation. An abstract with less than the share `fill` of its words is filled with quotations.
+    """
+    slots = [slot for draft in drafts if draft.sources for slot in draft.slots]
+    _try(checker, {slot: slot.text for slot in slots}, None)
+    _cut(checker, _failing(slots))
+    if ask_again and (again := [slot for slot in _failing(slots) if slot.nearest]):
+        offers = zip(again, ask_again(again), strict=True)
+        worthy = {slot: text for slot, text in offers if slot.draft.says_something(text)}
+        _try(checker, worthy, "rewritten")
+    _try(checker, {s: text for s in _failing(slots) if (text := _quotation(s))}, "quoted")
+    abstracts = []
+    for draft in drafts:
+        said = _assembled(draft)
+        is_short = sum(statement.words for statement in said) < max(fill * draft.request.words, 1)
+        said = _filled(draft, said, checker) if is_short and draft.sources else said
+        repairs = [Repair(slot.text, slot.outcome) for slot in draft.slots if slot.outcome]
+        abstracts.append(Written(said, repairs, had_draft=bool(draft.slots)))
+    return abstracts
