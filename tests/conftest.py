@@ -66,6 +66,11 @@ def backbone(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def decoder(tmp_path_factory):
+    return fixtures.tiny_decoder(tmp_path_factory.mktemp("decoder"))
+
+
+@pytest.fixture(scope="session")
 def hub_model(tmp_path_factory):
     from ledesmith.io.hub import fetch_model
 

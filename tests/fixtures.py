@@ -137,6 +137,51 @@ def tiny_bart(folder, **changes):
     return folder
 
 
+def tiny_decoder(folder):
+    """A Llama with random weights and a chat template."""
+    import torch
+    import transformers
+
+    special = ["<|user|>", "<|assistant|>", "<|system|>", "<|end|>"]
+    texts = [[film(n)[1] for n in range(60)]]
+    tokenizer = transformers.GPT2Tokenizer().train_new_from_iterator(texts, 600, None, special)
+    tokenizer.eos_token = "<|end|>"
+    tokenizer.chat_template = (
+        "{% for m in messages %}<|{{ m.role }}|>{{ m.content }}<|end|> {% endfor %}"
+        "{% if add_generation_prompt %}<|assistant|>{% endif %}"
+    )
+    tokenizer.save_pretrained(folder)
+    config = transformers.LlamaConfig(
+        vocab_size=len(tokenizer), hidden_size=48, intermediate_size=64, num_hidden_layers=1,
+        num_attention_heads=2, max_position_embeddings=1024, initializer_range=0.1,
+        eos_token_id=tokenizer.eos_token_id, bos_token_id=None,
+    )  # fmt: skip
+    torch.manual_seed(0)
+    transformers.LlamaForCausalLM(config).save_pretrained(folder)
+    return folder
+
+
+class WordChecker:
+    """Supports a claim whose every content word is in the sentences nearest to it."""
+
+    def __init__(self):
+        self.passed = set()
+
+    def _verdict(self, text, evidence):
+        from ledesmith.grounding.check import Verdict
+        from ledesmith.grounding.overlap import Overlap
+        from ledesmith.text.tokens import content_words, stem
+
+        overlap = Overlap(evidence.sentences, evidence.title)
+        uncovered = overlap.uncovered(text, 4)
+        lacking = [word for word in content_words(text) if stem(word) in uncovered]
+        self.passed |= set() if lacking else {text}
+        return Verdict(not lacking, float(not lacking), overlap.passages(text), lacking)
+
+    def check(self, claims):
+        return [self._verdict(text, evidence) for text, evidence, _ in claims]
+
+
 def tiny_t5(folder):
     """Random weights, with `tiny_bart`'s tokenizer."""
     import transformers

@@ -122,7 +122,9 @@ def test_a_systems_settings_reach_only_its_own_stage_and_what_follows(system):
     for key in {"beam_size", "sentences", "words", "candidates", "seed"} & set(
         entry.decoding.model_fields
     ):
-        assert reached({"systems": {system: {key: 7}}}) == {f"{system}/predictions"}
+        is_learnt = entry.training and key in entry.training.model_fields
+        expected = trains(system) if is_learnt else {f"{system}/predictions"}
+        assert reached({"systems": {system: {key: 7}}}) == expected
 
 
 def test_adding_systems_or_a_dataset_changes_no_job_that_was_there():
@@ -151,7 +153,7 @@ def test_open_domain_pretraining_lies_with_its_corpus_and_comes_first():
 
 def test_every_systems_paper_preset_is_valid_and_changes_it():
     changed = reached("preset: paper")
-    assert changed >= trains(*(name for name in EVERY if SYSTEMS[name].training))
+    assert changed >= trains(*(name for name in EVERY if SYSTEMS[name].training and SYSTEMS[name].paper))
 
 
 @pytest.mark.workflow

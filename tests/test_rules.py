@@ -25,6 +25,7 @@ CONFIG = yaml.safe_load("""
     datasets:
       films: {path: dump.xml, domain: film, parse: {shards: 2}}
       auto: {base: films, topics: auto, systems: [twag, twag-greedy]}
+      chat: {base: films, systems: [llm, llm-tuned]}
       url: {path: "https://dumps.example/a.xml.bz2", parse: {shards: 1}, systems: [lead]}
       export: {path: "https://dumps.example/parts/", parse: {shards: 1}, systems: [lead]}
       hub: {kind: pairs, path: "hf://datasets/owner/name/*.jsonl", systems: [twag]}
@@ -33,6 +34,7 @@ CONFIG = yaml.safe_load("""
       borrower: {kind: pairs, path: web, detector: {borrow: films}, systems: [twag]}
     systems:
       twag-greedy: {base: twag, beam_size: 1}
+      llm-tuned: {shards: 2, templates: 1}
       seq2seq: {word_vectors: glove.txt}
       external: {path: out.txt}
       bart: {model: ./backbone}
@@ -81,7 +83,7 @@ def planned(request, tmp_path_factory):
 
 def test_each_rule_lists_exactly_its_jobs_inputs_and_the_tables_output(planned):
     plan, jobs = planned
-    assert {rule for rule, *_ in jobs} == set(STAGES) - {"train_online", "decode_online"}
+    assert {rule for rule, *_ in jobs} == {r for r in STAGES if not r.endswith("_online")}
     for rule, wildcards, inputs, output in jobs:
         assert sorted(inputs) == sorted(plan.job(rule, **wildcards).input_paths()), output
         assert output == STAGES[rule].output.format(**wildcards)
