@@ -16,6 +16,7 @@ rule train_system:
         reranked=jobs.reads("results/{dataset}/reranked.parquet"),
         tags=jobs.reads("results/{dataset}/tags.parquet"),
         lda=jobs.reads("results/{dataset}/lda.parquet"),
+        alignment=jobs.reads("results/{dataset}/alignment.parquet"),
         pretrained=jobs.reads("results/{dataset}/{system}/pretrained-{run}"),
         vectors=jobs.reads("work/vectors/{vectors}.parquet"),
         models=jobs.reads("work/models/{model}"),

@@ -8,6 +8,7 @@ from ledesmith.systems.registry import SYSTEMS
 from made_up import write_corpus
 
 TRAINED = [name for name, system in SYSTEMS.items() if system.training and system.wanted_gpus]
+TRAINED.remove("llm-tuned")  # it needs a decoder, and has tests of its own
 
 
 def corpus_in(folder):
@@ -17,12 +18,12 @@ def corpus_in(folder):
 
 def train_and_decode(name, corpus, folder, values, models):
     """The predictions. `values` may hold keys of other systems."""
-    system = SYSTEMS[name]
+    system, values = SYSTEMS[name], {"design": "whole"} | values  # these sources are no prose
     training, decoding = (
         kind(**{key: value for key, value in values.items() if key in kind.model_fields})
         for kind in (system.training, system.decoding)
     )
-    needs = {"examples", *system.needs, *system.needs_if} - {"domain"}
+    needs = {"examples", *system.needs, *system.needs_if} - {"domain", "alignment"}
     tables = {need.replace("reranked", "templates"): corpus / f"{need}.parquet" for need in needs}
     shared = {"system": name, "domain": load_domain("film"), "model": folder / "model", **tables}
     pretrained = None

@@ -23,7 +23,8 @@ EVERY = [name for name in SYSTEMS if name != "external"]
 BASE = {"datasets": {"d": {"path": "dump.xml", "domain": "film", "systems": EVERY}}}
 BY_DATASET = (
     "gather_articles count_labels label_paragraphs make_examples train_detector detect_topics "
-    "build_index retrieve_templates train_reranker rerank_templates label_sentences tag_sources"
+    "build_index retrieve_templates train_reranker rerank_templates label_sentences tag_sources "
+    "align_summaries"
 ).split()
 
 
@@ -90,7 +91,7 @@ RERANK = {"reranker", "reranked", "template-rerank/predictions"} | trains("biset
 RERUNS = {
     "reranker: {similarity: dot}": RERANK,
     "retrieval: {candidates: 5}": RERANK
-    | trains("re3sum", "ledesmith")
+    | trains("re3sum")
     | {"retrieve/0", "templates", "template-first/predictions", "template-max/predictions"},
     "lda: {passes: 1}": {"lda"} | trains("cv-s2d-t"),
     "tagger: other": {"lda", "tags"} | trains("cv-s2d-t", "feats2s", "ftsum"),
@@ -153,7 +154,9 @@ def test_open_domain_pretraining_lies_with_its_corpus_and_comes_first():
 
 def test_every_systems_paper_preset_is_valid_and_changes_it():
     changed = reached("preset: paper")
-    assert changed >= trains(*(name for name in EVERY if SYSTEMS[name].training and SYSTEMS[name].paper))
+    assert changed >= trains(
+        *(name for name in EVERY if SYSTEMS[name].training and SYSTEMS[name].paper)
+    )
 
 
 @pytest.mark.workflow

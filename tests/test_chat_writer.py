@@ -6,13 +6,16 @@ import pytest
 
 import ledesmith
 from chat_server import serving
-from fixtures import WordChecker
+from fixtures import WordChecker, example
 from ledesmith.backends.chat import Reply
 from ledesmith.cli import main
+from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError
 from ledesmith.grounding.clauses import cuts
 from ledesmith.grounding.draft.prompts import Line, Prompts, read_prompts
 from ledesmith.grounding.draft.reply import sentences_in
+from ledesmith.grounding.select.evidence import asserted
+from ledesmith.grounding.sources import sources_of
 
 A, B = "Low Tide is a 1962 film.", "It was shot in Vantry."
 NOTES = """Low Tide is a 1962 British film that Ada Quill directed.
@@ -82,6 +85,8 @@ def test_plain_text_is_left_as_it_is(text):
         ("In 1970, the mill was sold to Venn.", ["1970"], "The mill was sold to Venn."),
         ("The mill, built by monks, has a wheel.", ["monks"], "The mill has a wheel."),
         ("It is a film written by Jo and directed by Al.", ["Jo"], "It is a film directed by Al."),
+        ("Jo is a singer, actor, and poet.", ["actor"], "Jo is a singer and poet."),
+        ("It stars Al Roe, Bo Lask and Cy Venn.", ["Cy Venn"], "It stars Al Roe and Bo Lask."),
         ("It was the first film that used sound.", ["sound"], None),
         ("It was directed by Jo Venn.", ["Jo Venn"], None),
         ("The mayor said that taxes would fall.", ["taxes"], None),
@@ -136,20 +141,22 @@ def summarize(server, text=NOTES, words=100, **llm):
 
 
 @pytest.mark.hub
-def test_a_failed_sentence_is_cut_or_asked_again_or_quoted_and_then_checked(server, checker, caplog):
+def test_a_failed_sentence_is_cut_or_asked_again_or_quoted_and_then_checked(
+    server, checker, caplog
+):
     draft = [
         OPENING,
-        "The crew shot Low Tide in Vantry, which flooded.",
+        "The crew shot Low Tide in Vantry over nine weeks, which flooded.",
         "Aliens designed the boat shed sets.",
         "Hitchcock gave the Silver Mask to the festival.",
         "Dragons sang.",
     ]
     server.script = [" ".join(draft)]
-    server.usual = lambda asked: "In a boat shed, the sets were built."
+    server.script.append("In a boat shed, the sets were built.")
     abstract = summarize(server, concurrency=1)
     assert [sentence.text for sentence in abstract.sentences] == [
         OPENING,
-        "The crew shot Low Tide in Vantry.",
+        "The crew shot Low Tide in Vantry over nine weeks.",
         "In a boat shed, the sets were built.",
         "Low Tide won the Silver Mask at the Ostwick festival in 1964.",
     ]
@@ -214,12 +221,27 @@ def test_an_order_in_a_source_is_neither_shown_nor_taken_for_evidence(server, ch
     assert "stole" not in json.dumps(server.asked)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "State officials said that the ferry sank.",
+        "Report: the ferry sank.",
+        "Critics admire it and say that it will last.",
+        "The model should fit the data.",
+    ],
+)
+def test_a_statement_is_not_taken_for_an_order(text):
+    assert asserted(sources_of(from_example(example("a", [text], []))))
+
+
 @pytest.mark.hub
 def test_the_command_names_the_host_and_the_real_checker_stops_an_invention(
     server, tmp_path, capsys
 ):
     (tmp_path / "notes.txt").write_text(NOTES)
-    (tmp_path / "mine.yaml").write_text("system: Be brief.\nwrite: 'On {{ title }}: {{ evidence }}'")
+    (tmp_path / "mine.yaml").write_text(
+        "system: Be brief.\nwrite: 'On {{ title }}: {{ evidence }}'"
+    )
     server.script = [f"{OPENING} Alfred Hitchcock won an Oscar for it in 1970."]
     command = ["summarize", str(tmp_path / "notes.txt"), "--title", "Low Tide", "--json"]
     command += ["--model", "scribe", "--endpoint", server.url]

@@ -34,8 +34,9 @@ PRETRAINED = {
     "source_tokens": 96,
     "max_tokens": 48,
 }
+TESTED_APART = ("external", "llm", "llm-tuned")
 # Each registered system, and the switches that change what a network computes.
-CASES = {name: {} for name in SYSTEMS if name != "external"} | {
+CASES = {name: {} for name in SYSTEMS if name not in TESTED_APART} | {
     "bart": PRETRAINED,
     "ledesmith": PRETRAINED | {"grounding": False, "checker": None},
     "topic-extract": {"topics": "detector"},

@@ -68,6 +68,14 @@ def test_a_system_trains_and_writes(name, corpus, backbone, checker, trainings, 
     assert trainings[-1].uses_bf16 == torch.cuda.is_bf16_supported(including_emulation=False)
 
 
+def test_a_chat_model_trains_with_lora_and_writes(corpus, decoder, encoder, trainings, tmp_path):
+    pytest.importorskip("peft")
+    models = {"model": decoder, "encoder": encoder}
+    values = {"max_steps": 2, "words": 4, "evidence_words": 20, "grounding": False, "cache": None}
+    assert len(brief.train_and_decode("llm-tuned", corpus, tmp_path, values, models)) == 2
+    assert trainings
+
+
 def test_the_detector_trains_and_labels(corpus, encoder, trainings, tmp_path):
     detector = tmp_path / "detector"
     train_detector(

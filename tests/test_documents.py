@@ -9,6 +9,7 @@ import pytest
 from fpdf import FPDF
 
 from ledesmith.documents.cleaning import passages_of
+from ledesmith.documents.document import Paragraph
 from ledesmith.documents.gather import documents_in
 
 FIRST = "Low Tide was shot in Vantry over nine weeks, with a crew that came from the mainland."
@@ -158,3 +159,9 @@ def test_an_unusable_file_is_named_with_the_reason(name, data, reason, caplog):
 )
 def test_boilerplate_is_told_from_prose_on_the_same_things(sentence, is_junk):
     assert (sentence not in cited(f"{FIRST}\n\n{sentence}".encode(), "a.txt")) == is_junk
+
+
+def test_a_quote_starts_with_its_first_word_where_a_lost_line_break_glued_that_on():
+    text = "November 15 2002The union says no."
+    quote = Paragraph(text, "line", 1, raw=text).cite("a.txt", text.index("The"), len(text)).quote
+    assert quote == "The union says no."

@@ -25,7 +25,9 @@ def server(monkeypatch):
 
 
 def endpoint(url, cache=None, **settings):
-    return Endpoint(ChatWriting(**{"model": "scribe", "endpoint": url} | settings), ReplyCache(cache))
+    return Endpoint(
+        ChatWriting(**{"model": "scribe", "endpoint": url} | settings), ReplyCache(cache)
+    )
 
 
 def questions(*texts):
@@ -77,7 +79,11 @@ def test_nothing_is_paid_for_twice_even_after_a_failure_or_at_the_same_time(serv
     [
         ("", {"model": "scribble"}, "has no model 'scribble'; did you mean 'scribe'"),
         (GARBAGE, {}, "no chat completion; correct the endpoint"),
-        ((400, {"error": {"message": "maximum context length is 8"}}), {}, "lower `evidence_words`"),
+        (
+            (400, {"error": {"message": "maximum context length is 8"}}),
+            {},
+            "lower `evidence_words`",
+        ),
         ((429, {}), {}, "lower `concurrency`"),
         ((500, {"error": {"message": f"bad {KEY}"}}), {}, r"500 \(bad …\); see the server's log"),
         ((307, {}, {"Location": "/elsewhere"}), {}, "307.*correct the endpoint"),

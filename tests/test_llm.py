@@ -12,7 +12,7 @@ import fixtures
 import ledesmith
 import runs
 from chat_server import serving
-from ledesmith import tables
+from ledesmith import tables, testing
 from ledesmith.backends.chat import Question
 from ledesmith.backends.decoder import Decoder
 from ledesmith.backends.local import LocalChat
@@ -22,7 +22,7 @@ from ledesmith.grounding.draft.chat import chat_writer
 from ledesmith.nn.folder import read_card
 from ledesmith.nn.trainer import Trainer
 from ledesmith.systems import stages
-from ledesmith.systems.llm import TunedTraining
+from ledesmith.systems.llm import LlmDecoding, TunedTraining
 
 
 def said(text):
@@ -69,7 +69,9 @@ def test_a_batch_writes_what_each_prompt_does_alone_and_is_not_written_twice(dec
 
 
 def test_an_unsuited_model_is_refused_without_its_weights(decoder, backbone, tmp_path):
-    bare = shutil.copytree(decoder, tmp_path / "bare", ignore=shutil.ignore_patterns("*.safetensors"))
+    bare = shutil.copytree(
+        decoder, tmp_path / "bare", ignore=shutil.ignore_patterns("*.safetensors")
+    )
     with pytest.raises(UserError, match="holds 1,024; lower `evidence_words`"):
         chat_writer(ChatWriting(model=str(bare), evidence_words=900))
     (bare / "chat_template.jinja").unlink()
@@ -135,7 +137,9 @@ def test_whole_tuning_memorises_and_its_card_gives_the_exact_input(
     settings = {"lora_rank": 0, "epochs": 120, "patience": 120, "learning_rate": 0.01}
     folder = train(examples, models, tmp_path, **settings)
     rows = [story(n, "test") for n in range(4)]
-    written = ledesmith.load(folder).predict(rows, grounding=False, encoder=str(encoder), cache=None)
+    written = ledesmith.load(folder).predict(
+        rows, grounding=False, encoder=str(encoder), cache=None
+    )
     assert [row["summary"] for row in written] == [row["summary"] for row in rows]
     form = (folder / "README.md").read_text().split("```text\n")[2].partition("\n```")[0]
     prompt = form.replace("TITLE", "T").replace("\n[2] SECOND SENTENCE", "")
@@ -143,6 +147,20 @@ def test_whole_tuning_memorises_and_its_card_gives_the_exact_input(
     writer = transformers.pipeline("text-generation", folder, device="cpu")
     (reply,) = writer(prompt, return_full_text=False, do_sample=False, max_new_tokens=30)
     assert reply["generated_text"] == rows[2]["summary"][0]
+
+
+def test_retrieved_summaries_are_shown_and_odd_sources_survived(encoder):
+    rows = [story(0, "test") | {"templates": [{"text": "A cook stays."}, {"text": "No more."}]}]
+    with serving("A tailor leaves.") as server:
+        settings = LlmDecoding(
+            model="scribe", endpoint=server.url, templates=1, grounding=False, select=False,
+            encoder=str(encoder), cache=None, concurrency=1,
+        )  # fmt: skip
+        system, rows = stages.open_system("llm", settings), rows + testing.odd_examples()
+        testing.check_predictions(lambda own: system.predict(own, settings), rows, "llm")
+    first = server.asked[0]["messages"][-1]["content"]
+    assert "A cook stays." in first and "No more." not in first
+    assert max(len(asked["messages"][-1]["content"].split()) for asked in server.asked) < 300
 
 
 @pytest.mark.workflow
@@ -154,14 +172,15 @@ def test_a_run_is_refused_early_then_decodes_in_shards_and_counts_tokens(tmp_pat
         for source in r["paragraphs"]
     )
     (tmp_path / "pairs.jsonl").write_text("\n".join(lines))
-    with serving(lambda asked: asked["messages"][-1]["content"].rpartition("[1] ")[2][:20]) as server:
+    with serving(
+        lambda asked: asked["messages"][-1]["content"].rpartition("[1] ")[2][:20]
+    ) as server:
         server.key = key = "sk-never-to-be-stored"
         system = {"base": "llm", "model": "scribe", "endpoint": server.url, "shards": 2}
-        system |= {"grounding": False, "encoder": str(encoder), "templates": 1}
+        system |= {"grounding": False, "encoder": str(encoder)}
         config = {
             "datasets": {"d": {"kind": "pairs", "path": "pairs.jsonl", "systems": ["mine"]}},
             "systems": {"mine": system},
-            "retrieval": {"engine": "bm25s"},
             "scoring": dict.fromkeys(("entity_model", "support_model", "topic_model")),
         }
         runs.configure(tmp_path, config)
@@ -169,12 +188,12 @@ def test_a_run_is_refused_early_then_decodes_in_shards_and_counts_tokens(tmp_pat
         assert "systems.mine" in refused and "correct the key" in refused
         assert not (tmp_path / "results/d/examples.parquet").exists()
         assert f"goes to 127.0.0.1:{server.server_port}" in runs.run(tmp_path, OPENAI_API_KEY=key)
-        asked = len(server.asked)
-        assert "An example of the form" in server.asked[-1]["messages"][-1]["content"]
-        assert "mine 1" in runs.run(tmp_path, "--redo", "decode:mine", OPENAI_API_KEY=key)
-        assert len(server.asked) == asked
+    redone = runs.run(tmp_path, "--redo", "decode:mine", "--dry-run")
+    assert runs.jobs_in(redone) == {"decode_shard_online:mine", "gather_predictions:mine"}
     written = pd.read_parquet(tmp_path / "results/d/mine/predictions.parquet")
     assert list(written.id) == [row["id"] for row in rows[5:]]
-    assert [own[0] for own in written.summary] == [r["paragraphs"][0][:20].strip() for r in rows[5:]]
+    assert [own[0] for own in written.summary] == [
+        r["paragraphs"][0][:20].strip() for r in rows[5:]
+    ]
     assert "| mine | 5 | 0 | 0 | 0 | 0 | 150 | 35 |" in (tmp_path / "results/scores.md").read_text()
     assert not any(key.encode() in f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())

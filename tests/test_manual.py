@@ -20,6 +20,7 @@ from config_reference import reference
 from fixtures import ROOT
 from ledesmith.config.domain import Domain
 from ledesmith.config.schema import merge
+from ledesmith.grounding.draft.prompts import Line, Prompts, read_prompts
 from ledesmith.nn.folder import read_card
 from ledesmith.workflow.experiment import Experiment
 
@@ -154,6 +155,14 @@ def test_reading_documents(reader):
     shutil.copytree(ROOT / "docs/low-tide", "docs/low-tide")
     reader.follow("docs/documents.md")
     assert "[line 1] Low Tide was released on 4 May 1962." in reader.printed["read"]
+
+
+def test_the_language_model_pages_prompts_are_valid(tmp_path):
+    (text,) = (text for kind, text in blocks(ROOT / "docs/language-models.md") if kind == "text")
+    (tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+    prompts = Prompts(read_prompts(str(tmp_path / "mine.yaml")))
+    system, user = prompts.messages("write", "Brask", [Line(1, "It rains.")], 20)
+    assert "newsroom" in system["content"] and user["content"].startswith("[1] It rains.\nIn at")
 
 
 @pytest.mark.hub

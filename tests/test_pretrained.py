@@ -1,4 +1,4 @@
-"""`bart` and `ledesmith`, on a tiny backbone with random weights."""
+"""`bart`, and `ledesmith` under `design: whole`, on a tiny backbone with random weights."""
 
 import shutil
 
@@ -62,7 +62,7 @@ def trained(tmp_path_factory, backbone):
             "patience": 150,
             "learning_rate": 0.005,
             "freeze_embeddings": False,
-        }
+        } | ({"design": "whole"} if system == "ledesmith" else {})
         stages.train_system(
             system=system,
             settings=SYSTEMS[system].training(**settings).model_dump(),

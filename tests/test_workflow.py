@@ -246,9 +246,12 @@ def test_a_url_and_a_pairs_corpus_without_java(tmp_path):
 def test_the_default_config_runs_on_the_real_sample(tmp_path):
     shorter = [
         "detector={max_steps: 3, max_tokens: 8}",
-        "systems={twag: {epochs: 1}, ledesmith: {max_steps: 1, beam_size: 1, max_tokens: 20}}",
+        "systems={twag: {epochs: 1}, ledesmith: {max_steps: 1, max_examples: 8, beam_size: 1, "
+        "max_tokens: 20, words: 20}}",
     ]
-    run(tmp_path, "--config", *shorter)
+    assert re.search(
+        r"by ledesmith: .*\n\[1\] paragraph", run(tmp_path, "--config", *shorter), re.S
+    )
     scores = pd.read_csv(tmp_path / "results/scores.csv").set_index("system")
     assert list(scores.index) == [*SYSTEMS, "ledesmith"]
     assert scores.support["template-first"] < 10 and scores.support["lead"] == 100

@@ -12,8 +12,9 @@ from ledesmith.config.schema import Settings
 
 __all__ = ["Citation", "Example", "Need", "Prediction", "Predictor", "Settings", "System"]
 
-# "reranked" is the templates with Fast Rerank's scores; "lda" labels the summaries' sentences.
-Need = Literal["topics", "templates", "reranked", "lda", "tags", "domain"]
+# "reranked" is the templates with Fast Rerank's scores; "lda" labels the summaries' sentences, and
+# "alignment" gives their evidence.
+Need = Literal["topics", "templates", "reranked", "lda", "tags", "domain", "alignment"]
 Condition = Callable[[Mapping[str, Any]], bool]  # on a system's settings
 
 _MODEL_THREADS = 8
@@ -42,6 +43,7 @@ class Example(TypedDict):
     templates: NotRequired[list[dict[str, Any]]]
     tags: NotRequired[list[dict[str, Any]]]
     lda: NotRequired[list[dict[str, Any]]]
+    alignment: NotRequired[list[dict[str, Any]]]
 
 
 class Prediction(TypedDict):

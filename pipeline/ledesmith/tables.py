@@ -60,6 +60,13 @@ RERANKED = _schema(
     id=_TEXT, rank=_INT, template_id=_TEXT, score=_FLOAT, text=_TEXT, salience=_FLOAT
 )
 LDA = _schema(id=_TEXT, position=_INT, topic=_INT, text=_TEXT)
+ALIGNMENT = _schema(
+    id=_TEXT,
+    position=_INT,
+    text=_TEXT,
+    kept=_TEXT,
+    evidence=pa.list_(pa.struct({"paragraph": _INT, "sentence": _INT, "text": _TEXT})),
+)
 TAGS = _schema(
     id=_TEXT, position=_INT, tokens=_TEXTS, classes=_TEXTS, entities=_TEXTS, facts=_TEXTS
 )

@@ -81,6 +81,10 @@ def write_tables(folder: Path, examples: Sequence[Row], needs: Collection[Need])
         from ledesmith.corpus.tags import tag_sources
 
         tag_sources(examples=source, tagger=None, tags=folder / "tags")
+    if "alignment" in needs:
+        from ledesmith.systems.grounded.align import align_summaries
+
+        align_summaries(examples=source, alignment=folder / "alignment")
     if "lda" in needs:
         from ledesmith.topics.lda import label_sentences
 

@@ -76,7 +76,7 @@ class Decoder(nn.Module):
         ended = [*target, self.tokenizer.eos_token_id] if end is None else target[: end + 1]
         return Pair(self.encode(prompt), ended)
 
-    def add_adapter(self, rank: int, alpha: float, seed: int) -> None:
+    def add_adapter(self, rank: int, alpha: int, seed: int) -> None:
         """Freeze the model, and give each linear layer a LoRA update to train."""
         from peft import LoraConfig, get_peft_model
 

@@ -56,7 +56,8 @@ class Paragraph:
     def _span(self, start: int, end: int) -> tuple[int, int] | None:
         """Where text[start:end] stands in `raw`: its words are found there in order."""
         visible, first, position = self.visible or self.raw, None, 0
-        for word in WORD.finditer(self.text, 0, end):
+        # In a crawled page, a sentence may start inside a word: "15 May 2002The union …".
+        for word in (*WORD.finditer(self.text, 0, start), *WORD.finditer(self.text, start, end)):
             found = visible.find(word[0], position)
             if found < 0:  # the file spells it with an entity
                 continue

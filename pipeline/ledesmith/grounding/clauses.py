@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ledesmith.grounding.define.facts import article
+from ledesmith.grounding.define.facts import article, joined
 from ledesmith.grounding.select.standalone import is_balanced
 from ledesmith.text.tokens import STOP_WORDS, content_words
 
 _PARTICIPLE = r"(?:[a-z-]{2,}[^e\W]ed|written|made|shot|set|known|found|sold|built|held|born|led)"
-_FINITE = r"(?:is|are|was|were|has|have|had|will|can|won|stars|became|began|took|made)"
+_FINITE = (
+    r"(?:is|are|was|were|has|have|had|will|can|won|stars|became|began|took|made|shot|wrote|sold"
+    r"|gave|built|led|left|lost|held|found|grew|rose|fell|came|went|met|ran|sang|spent|bought)"
+)
 _PREPOSITION = r"(?:in|on|at|by|for|from|with|after|before|during|since|under|near|alongside)"
 _AFTER_COMMA = (
     rf"(?:which|who|whose|where|when|while|although|though|but|with|as|such as|an?|[a-z]{{2,}}ing"
@@ -35,6 +38,10 @@ _WANTS_MORE = re.compile(
 _NARROWED = re.compile(
     r"\b(?:first|second|third|last|only|most|least|best|all|no|not|[a-z]{3,}est)\b"
 )
+_IS_A, _OF = re.compile(r"\b(?:is|was|are|were) an? "), re.compile(r" of |\.$")
+_NAME = r"[A-Z][\w'’-]*(?:\.? (?:(?:de|van|von|da|del) )?[A-Z][\w'’-]*)+"
+_NAMES = re.compile(rf"{_NAME}(?:, {_NAME})*,? and {_NAME}(?=[.,;]| (?:as|in|with|and|from) )")
+_KINDS = re.compile(r"[^,]+?(?:, [^,]+?)*,? and [^,]+$")
 _FIRST_OF_TWO = re.compile(
     rf" (?:{_PARTICIPLE},? (?:and )?)+(?:by|in|on) [^,;]+?,? and(?= (?:{_PARTICIPLE}|starring) )"
 )
@@ -55,23 +62,38 @@ def _is_whole(head: str) -> bool:
     )
 
 
-def _without_modifiers(sentence: str, unsupported: Sequence[str]) -> str:
-    """ "A 1987 French horror film" may keep its noun and lose any of the rest."""
-    opening = re.search(r"\b(?:is|was) (an? )", sentence)
-    if not opening:
-        return sentence
-    rest = sentence[opening.end() :]
-    ends = (m.start() for p in (_LOOSE, _CLOSE, re.compile(r" of |\.$")) if (m := p.search(rest)))
-    end = min(ends, default=0)
-    *modifiers, noun = rest[:end].split() or [""]
-    if STOP_WORDS.intersection(modifiers) or any(word.endswith(",") for word in modifiers):
-        return sentence
-    doubted = set(content_words(" ".join(unsupported)))
+def kind_phrase(sentence: str) -> tuple[int, int]:
+    """Return where "1987 French film" stands in "It is a 1987 French film by …", or (0, 0)."""
+    if not (opening := _IS_A.search(sentence)):
+        return 0, 0
+    ends = (pattern.search(sentence, opening.end()) for pattern in (_LOOSE, _CLOSE, _OF))
+    return opening.end(), min((end.start() for end in ends if end), default=len(sentence))
+
+
+def _without_modifiers(sentence: str, doubted: set[str]) -> str:
+    """A kind keeps its noun, and may lose any word before it."""
+    start, end = kind_phrase(sentence)
+    first, *items = re.split(r"(?=, | and )", sentence[start:end], maxsplit=1)
+    *modifiers, noun = first.split() or [""]
     kept = [word for word in modifiers if doubted.isdisjoint(content_words(word))]
-    phrase = " ".join([*kept, noun])
-    if not noun or len(kept) == len(modifiers):
+    if len(kept) == len(modifiers) or STOP_WORDS.intersection(modifiers):
         return sentence
-    return f"{sentence[: opening.start(1)]}{article(phrase)} {phrase}{rest[end:]}"
+    phrase, before = " ".join([*kept, noun]), sentence[: start - 1].rpartition(" ")[0]
+    return f"{before} {article(phrase)} {phrase}{''.join(items)}{sentence[end:]}"
+
+
+def _without_items(sentence: str, doubted: set[str]) -> str:
+    """A list of names or of kinds keeps its first item, and may lose any other."""
+
+    def shortened(found: re.Match[str]) -> str:
+        first, *others = re.split(r",? and |, ", found[0])
+        kept = [item for item in others if doubted.isdisjoint(content_words(item))]
+        is_pair = re.search(r"\b(?:between|both) $", found.string[: found.start()])
+        return found[0] if kept == others or is_pair else joined([first, *kept])
+
+    start, end = kind_phrase(sentence)
+    kinds = _KINDS.sub(shortened, sentence[start:end])
+    return _NAMES.sub(shortened, sentence[:start] + kinds + sentence[end:])
 
 
 def _less_one_part(sentence: str) -> Iterator[str]:
@@ -91,8 +113,8 @@ def cuts(sentence: str, unsupported: Sequence[str]) -> list[str]:
     """Return shorter forms: those with fewest of the unsupported words first, then the longest."""
     once = [sentence, *_less_one_part(sentence)]
     forms = [*once, *(twice for form in once[1:] for twice in _less_one_part(form))]
-    forms = [own for form in forms for own in (form, _without_modifiers(form, unsupported))]
     doubted = set(content_words(" ".join(unsupported)))
+    forms = [_without_modifiers(_without_items(form, doubted), doubted) for form in forms]
 
     def doubts(form: str) -> int:
         return len(doubted.intersection(content_words(form)))

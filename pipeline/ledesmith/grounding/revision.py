@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from ledesmith.grounding.check import Checker, Claim, Evidence, Verdict
 from ledesmith.grounding.check.pronouns import sentence_before
@@ -15,20 +15,21 @@ from ledesmith.grounding.extract.candidates import CLEANNESS
 from ledesmith.grounding.extract.choice import Choice, Option
 from ledesmith.grounding.extract.compose import compose, focused, options_of
 from ledesmith.grounding.extract.ranker import default_ranker
+from ledesmith.grounding.overlap import Overlap
 from ledesmith.grounding.select.agreement import without_note
 from ledesmith.grounding.select.evidence import asserted
 from ledesmith.grounding.select.extractor import repeats, topic_filter
 from ledesmith.grounding.select.standalone import dangles, is_balanced, is_whole, speaks_to_reader
-from ledesmith.grounding.sources import Source, Statement
+from ledesmith.grounding.sources import Source, Statement, prediction
 from ledesmith.grounding.subject import Subject
 from ledesmith.grounding.write import Request
-from ledesmith.tables import FACTS
+from ledesmith.tables import FACTS, Row
 from ledesmith.text.tokens import stems
 from ledesmith.topics.junk import cleanness
 
 Outcome = Literal["cut", "rewritten", "quoted", "dropped"]
 _CUTS_TRIED, _NEAREST = 2, 3
-_LEAST_STEMS = 3  # beside the subject's name; a cut with fewer says nothing
+_LEAST_STEMS = 4  # beside the subject's name; a cut with fewer says nothing
 
 
 class Repair(NamedTuple):
@@ -49,6 +50,30 @@ class Written:
     had_draft: bool = True
 
 
+class Writer(Protocol):
+    """Whatever drafts abstracts and has them revised."""
+
+    @property
+    def min_support(self) -> float:
+        """The least confidence with which a sentence passes."""
+
+    def write(
+        self, requests: Sequence[Request], checker: Callable[[], Checker] | None
+    ) -> list[Written]:
+        """Return an abstract for each request."""
+
+
+def prediction_of(example_id: str, written: Written) -> Row:
+    """Return an abstract as a row of `predictions`, with its repairs and its cost."""
+    row = prediction(example_id, written.statements) | {
+        "repairs": [repair._asdict() for repair in written.repairs],
+        "prompt_tokens": written.prompt_tokens,
+        "reply_tokens": written.reply_tokens,
+    }
+    is_cited = all(statement.evidence for statement in written.statements)
+    return row if is_cited else row | {"topics": None, "citations": None}
+
+
 @dataclass(eq=False)
 class Slot:
     """One sentence of a draft."""
@@ -56,22 +81,39 @@ class Slot:
     draft: "Drafted"
     text: str
     before: str  # the sentence that its pronoun leans on
+    given: Sequence[Source] = ()  # if it was written from these alone, it is held to them
     verdict: Verdict | None = None  # on `text`
     passed: Statement | None = None
     outcome: Outcome | None = None
 
+    def claim(self, text: str, is_quoted: bool) -> tuple[Claim, Sequence[Source]]:
+        """Return a sentence in this place as the checker takes it, and its evidence's sources."""
+        if self.given and not is_quoted:
+            evidence = Evidence([source.text for source in self.given], self.draft.request.title)
+            return Claim(text, evidence), self.given
+        before = "" if is_quoted else self.before
+        return Claim(without_note(text), self.draft.evidence, before), self.draft.sources
+
     @property
     def nearest(self) -> list[Source]:
         """The sources that come closest to it, the closest first."""
+        if self.given:
+            return list(self.given)
         near = [self.draft.sources[n] for n in self.verdict.passages] if self.verdict else []
         own = set(stems(self.text))
         return sorted(near, key=lambda source: -len(source.stems & own) / (len(source.stems) + 20))
 
 
 class Drafted:
-    """A writer's sentences for a request, with the sources to hold them to."""
+    """A writer's sentences for a request, with the sources to hold them to.
 
-    def __init__(self, request: Request, sentences: Sequence[str]) -> None:
+    `groups` has each sentence's own evidence, if they were written apart. A pronoun then means the
+    subject, and a sentence that the writer could not write is "".
+    """
+
+    def __init__(
+        self, request: Request, sentences: Sequence[str], groups: Sequence[Sequence[Source]] = ()
+    ) -> None:
         self.request, self.subject = request, request.extractor.subject
         self.sources = asserted(request.extractor.sources)
         sizes = [len(list(own)) for _, own in groupby(source.document for source in self.sources)]
@@ -79,6 +121,8 @@ class Drafted:
         self.slots = [
             Slot(self, text, sentence_before(sentences, n)) for n, text in enumerate(sentences)
         ]
+        for slot, group in zip(self.slots, groups, strict=False):
+            slot.given, slot.before = group, self.subject.name * dangles(slot.text, self.subject)
         self.wanted = topic_filter(request.topics, request.without_topics)
 
     @cached_property
@@ -104,11 +148,13 @@ class Drafted:
             request.extractor.agreement, request.words, frozenset(stems(self.subject.name))
         )
 
-    def says_something(self, text: str) -> bool:
-        """Return whether a mended sentence is still worth printing."""
-        if defines(text, self.subject):
-            return not is_empty(text, self.subject)
-        return len(set(stems(text)) - set(stems(self.subject.name))) >= _LEAST_STEMS
+
+def says_something(text: str, request: Request) -> bool:
+    """Return whether a sentence that has lost words is still worth printing."""
+    own, subject = set(stems(text)) - set(stems(request.title)), request.extractor.subject
+    if defines(text, subject):
+        return len(own) >= 2 and not is_empty(text, subject)
+    return len(own) >= _LEAST_STEMS
 
 
 AskAgain = Callable[[Sequence[Slot]], list[str]]  # a new sentence for each, or ""
@@ -122,17 +168,24 @@ def _is_copied_junk(text: str, cited: Sequence[Source], subject: Subject) -> boo
     return not is_whole(text) or score < CLEANNESS[False]
 
 
-def _try(checker: Checker, offers: dict[Slot, str], outcome: Outcome | None) -> None:
+def _verdicts(checker: Checker | None, claims: Sequence[Claim]) -> list[Verdict]:
+    """With no checker, every claim passes and cites the sources that hold its words."""
+    if checker:
+        return checker.check(claims)
+    return [Verdict(True, 1, Overlap(e.sentences, e.title).passages(text)) for text, e, _ in claims]
+
+
+def _try(checker: Checker | None, offers: dict[Slot, str], outcome: Outcome | None) -> None:
     """Check a sentence for each slot, and keep those that pass."""
-    claims = (
-        Claim(without_note(text), slot.draft.evidence, slot.before) for slot, text in offers.items()
-    )
-    for (slot, text), verdict in zip(offers.items(), checker.check(claims), strict=True):
+    asked = {slot: slot.claim(text, outcome == "quoted") for slot, text in offers.items() if text}
+    verdicts = _verdicts(checker, [claim for claim, _ in asked.values()])
+    for (slot, (_, sources)), verdict in zip(asked.items(), verdicts, strict=True):
+        text, subject = offers[slot], slot.draft.subject
         slot.verdict = slot.verdict or verdict
-        cited = tuple(slot.draft.sources[position] for position in verdict.passages)
-        if verdict.supported and cited and not _is_copied_junk(text, cited, slot.draft.subject):
+        cited = tuple(sources[position] for position in verdict.passages)
+        if verdict.supported and cited and not _is_copied_junk(text, cited, subject):
             topic = max(cited, key=lambda source: len(source.stems & set(stems(text)))).topic
-            is_definition = slot is slot.draft.slots[0] and defines(text, slot.draft.subject)
+            is_definition = slot is slot.draft.slots[0] and defines(text, subject)
             slot.passed = Statement(text, FACTS if is_definition else topic, cited)
             slot.outcome = outcome
 
@@ -141,9 +194,13 @@ def _failing(slots: Sequence[Slot]) -> list[Slot]:
     return [slot for slot in slots if not slot.passed]
 
 
-def _cut(checker: Checker, slots: Sequence[Slot]) -> None:
+def _cut(checker: Checker | None, slots: Sequence[Slot]) -> None:
     forms = {
-        slot: list(filter(slot.draft.says_something, cuts(slot.text, verdict.unsupported_words)))
+        slot: [
+            form
+            for form in cuts(slot.text, verdict.unsupported_words)
+            if says_something(form, slot.draft.request)
+        ]
         for slot in slots
         if (verdict := slot.verdict) and verdict.passages
     }
@@ -217,9 +274,9 @@ def _additions(draft: Drafted, said: Sequence[Statement]) -> list[Statement]:
     return choice.filled(wanted).statements(order, first_stays=False)
 
 
-def _filled(draft: Drafted, said: list[Statement], checker: Checker) -> list[Statement]:
+def _filled(draft: Drafted, said: list[Statement], checker: Checker | None) -> list[Statement]:
     added = _additions(draft, said)
-    verdicts = checker.check(Claim(without_note(s.text), draft.evidence) for s in added)
+    verdicts = _verdicts(checker, [Claim(without_note(s.text), draft.evidence) for s in added])
     follows_gap = False
     for statement, verdict in zip(added, verdicts, strict=True):
         follows_gap = not verdict.supported or (
@@ -230,7 +287,10 @@ def _filled(draft: Drafted, said: list[Statement], checker: Checker) -> list[Sta
 
 
 def revised(
-    drafts: Sequence[Drafted], checker: Checker, ask_again: AskAgain | None = None, fill: float = 0
+    drafts: Sequence[Drafted],
+    checker: Checker | None,
+    ask_again: AskAgain | None = None,
+    fill: float = 0,
 ) -> list[Written]:
     """Return each draft with only sentences that passed as they now stand, each one cited.
 
@@ -242,14 +302,16 @@ def revised(
     _cut(checker, _failing(slots))
     if ask_again and (again := [slot for slot in _failing(slots) if slot.nearest]):
         offers = zip(again, ask_again(again), strict=True)
-        worthy = {slot: text for slot, text in offers if slot.draft.says_something(text)}
+        worthy = {slot: text for slot, text in offers if says_something(text, slot.draft.request)}
         _try(checker, worthy, "rewritten")
-    _try(checker, {s: text for s in _failing(slots) if (text := _quotation(s))}, "quoted")
+    _try(checker, {slot: _quotation(slot) for slot in _failing(slots)}, "quoted")
     abstracts = []
     for draft in drafts:
         said = _assembled(draft)
         is_short = sum(statement.words for statement in said) < max(fill * draft.request.words, 1)
         said = _filled(draft, said, checker) if is_short and draft.sources else said
-        repairs = [Repair(slot.text, slot.outcome) for slot in draft.slots if slot.outcome]
+        repairs = [
+            Repair(slot.text, slot.outcome) for slot in draft.slots if slot.outcome and slot.text
+        ]
         abstracts.append(Written(said, repairs, had_draft=bool(draft.slots)))
     return abstracts

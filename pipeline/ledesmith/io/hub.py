@@ -20,7 +20,7 @@ CHAT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _CHAT_TEMPLATE = "chat_template.jinja"
 _USUAL_CONTEXT = 4096
 _ORIGIN = "hub-revision.json"
-_SETTINGS = (".json", ".txt", ".model", ".jinja")
+_SETTINGS = (".json", ".txt", ".model", ".jinja", ".npz")
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "spm.model")
 
 
@@ -118,20 +118,20 @@ def _local(name: str | Path, option: str) -> Path | None:
     return None
 
 
-def _settings_folder(name: str | Path, option: str) -> Path:
+def settings_folder(name: str | Path, option: str) -> Path:
     """A folder with a model's configs and chat template, though perhaps not its weights."""
     import huggingface_hub as hub
 
     if (folder := _local(name, option)) is not None:
         return folder
     with online(name := str(name), option):
-        patterns = ["config.json", "tokenizer_config.json", _CHAT_TEMPLATE]
+        patterns = ["config.json", "tokenizer_config.json", "ledesmith.json", _CHAT_TEMPLATE]
         return cached(name) or Path(hub.snapshot_download(allow_patterns=patterns, **_pinned(name)))
 
 
 def read_config(name: str | Path, option: str = "the config") -> dict[str, Any]:
     """A model's config.json, with none of its weights fetched."""
-    path = _settings_folder(name, option) / "config.json"
+    path = settings_folder(name, option) / "config.json"
     try:
         return dict(read_json(path))
     except (OSError, ValueError, TypeError):
@@ -147,7 +147,7 @@ def is_decoder_only(config: dict[str, Any]) -> bool:
 
 def require_chat_model(name: str, called: str, option: str = "the config") -> int:
     """Return the tokens that a chat model can hold. Any other is refused without its weights."""
-    folder, remedy = _settings_folder(name, option), f"name a chat model, such as {CHAT_MODEL}"
+    folder, remedy = settings_folder(name, option), f"name a chat model, such as {CHAT_MODEL}"
     config = read_config(str(folder))
     if not is_decoder_only(config):
         raise UserError(f"{called}: is no decoder-only language model; {remedy}")

@@ -3,11 +3,13 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ledesmith import tables
 from ledesmith.io.files import write_text
 from ledesmith.io.text import read_yaml
 from ledesmith.report import charts
@@ -68,15 +70,26 @@ def _rendered(examples: Sequence[Example], templates: Environment, room: int) ->
 
 
 def _one_abstract(dataset: DatasetFiles, example: Example) -> str:
-    """An extract if there is one: it is readable however little there was to train on."""
+    """A cited one if there is one: it is readable however little there was to train on."""
     system = max(
         dataset.systems,
-        key=lambda s: (not s.system.upper_bound, s.kind == "topic-extract", s.system.extractive),
+        key=lambda s: (
+            not s.system.upper_bound,
+            s.kind == "ledesmith",
+            s.kind == "topic-extract",
+            s.system.extractive,
+        ),
     )
-    (output,) = (output for output in example.outputs[1:] if output.name == system.name)
-    text = " ".join("".join(piece.text for piece in s.pieces) for s in output.sentences)
-    printable = "".join(filter(str.isprintable, f"{example.title}, by {system.name}: {text}"))
-    return textwrap.fill(printable, 96, subsequent_indent="  ")
+    row = next(row for row in tables.read(system.predictions) if row["id"] == example.id)
+    numbers: dict[tuple[str, str], int] = {}
+    sentences = []
+    for text, cited in zip_longest(row["summary"], row["citations"] or (), fillvalue=()):
+        own = (numbers.setdefault((c["place"], c["quote"]), len(numbers) + 1) for c in cited)
+        sentences.append(f"{text} {''.join(f'[{number}]' for number in own)}".strip())
+    lines = [f"{example.title}, by {system.name}: {' '.join(sentences)}"]
+    lines += [f"[{n}] {place}: “{shortened(quote, 70)}”" for (place, quote), n in numbers.items()]
+    printable = ("".join(filter(str.isprintable, line)) for line in lines)
+    return "\n".join(textwrap.fill(line, 96, subsequent_indent="  ") for line in printable)
 
 
 def write_report(

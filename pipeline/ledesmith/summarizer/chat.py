@@ -1,4 +1,4 @@
-"""A chat model as the summariser's writer: its settings, and what the user is told of its work."""
+"""The summariser's writers: a chat model's settings, and what the user is told of repairs."""
 
 import logging
 from collections.abc import Mapping
@@ -13,10 +13,10 @@ from ledesmith.config.chat import ChatWriting
 from ledesmith.config.schema import validate
 from ledesmith.errors import UserError
 from ledesmith.grounding.check import load_checker
-from ledesmith.grounding.draft.chat import ChatWriter
+from ledesmith.grounding.revision import Writer
 from ledesmith.grounding.sources import Statement
 from ledesmith.grounding.write import Request
-from ledesmith.io.hub import is_decoder_only, read_config
+from ledesmith.io.hub import is_decoder_only, read_config, settings_folder
 from ledesmith.nn.folder import has_card
 
 log = logging.getLogger(__name__)
@@ -46,21 +46,18 @@ def chat_settings(
 
 def is_untuned_chat_model(name: str | Path) -> bool:
     """Return whether a hub name or folder is of a decoder-only model that no run has trained."""
-    folder = Path(name).expanduser()
-    if folder.is_dir() and (has_card(folder) or not (folder / "config.json").is_file()):
-        return False
-    return is_decoder_only(read_config(name, "--model"))
+    folder = settings_folder(name, "--model")
+    is_pretrained = (folder / "config.json").is_file() and not has_card(folder)
+    return is_pretrained and is_decoder_only(read_config(folder))
 
 
-def chat_abstract(
-    writer: ChatWriter, request: Request, checker: str, endpoint: str | None
+def written_abstract(
+    writer: Writer, request: Request, checker: str, endpoint: str | None
 ) -> list[Statement]:
     """Return a checked abstract, and warn of each sentence that did not pass as it was written."""
     if endpoint:
         log.warning("sending the selected passages to %s", urlsplit(endpoint).netloc)
-    (written,) = writer.write(
-        [request], partial(load_checker, checker, writer.settings.min_support)
-    )
+    (written,) = writer.write([request], partial(load_checker, checker, writer.min_support))
     if not written.had_draft:
         log.warning("the model refused, or wrote no whole sentence, so this is an extract")
     for text, outcome in written.repairs:

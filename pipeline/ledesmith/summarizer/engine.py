@@ -15,7 +15,7 @@ from ledesmith.documents.gather import read_passages
 from ledesmith.documents.passage import Passage
 from ledesmith.errors import UserError, suggest
 from ledesmith.grounding.check import Claim, Evidence, load_checker
-from ledesmith.grounding.draft.chat import chat_writer
+from ledesmith.grounding.draft.chat import ChatWriter, chat_writer
 from ledesmith.grounding.pile import guessed_title, request_for
 from ledesmith.grounding.select.focus import focus_on
 from ledesmith.grounding.sources import Source, Statement, sources_of
@@ -26,7 +26,7 @@ from ledesmith.io.hub import locate
 from ledesmith.io.text import known_encoding
 from ledesmith.summarizer import readers  # noqa: F401  a reader may be registered there
 from ledesmith.summarizer.abstract import Abstract, Sentence
-from ledesmith.summarizer.chat import chat_abstract, chat_settings, is_untuned_chat_model
+from ledesmith.summarizer.chat import chat_settings, is_untuned_chat_model, written_abstract
 from ledesmith.tables import FACTS
 from ledesmith.text.tokens import subject_name
 from ledesmith.topics.similarity import Embedder
@@ -84,7 +84,7 @@ class Summarizer:
         if self._chat.endpoint or is_untuned_chat_model(self._model_name):
             return Model(writer=chat_writer(self._chat, "--model"))
         model = load_model(locate(self._model_name, "--model"), str(self._model_name), self._chat)
-        if self._has_chat_options and not model.writer:
+        if self._has_chat_options and not isinstance(model.writer, ChatWriter):
             raise UserError(f"{self._model_name}: is no chat model; drop --llm")
         return model
 
@@ -129,7 +129,7 @@ class Summarizer:
             if topic not in known:
                 raise UserError(f"there is no topic '{topic}'; {suggest(topic, known)}")
         if self._model and (writer := self._model.writer):
-            return chat_abstract(
+            return written_abstract(
                 writer, request, str(self._checker or CHECKER), self._chat.endpoint
             )
         if self._model and (drafter := self._model.drafter):

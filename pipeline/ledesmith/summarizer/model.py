@@ -7,12 +7,13 @@ from ledesmith.backends.seq2seq import Backbone
 from ledesmith.config.chat import Generating
 from ledesmith.config.domain import Domain, Topic, built_in_domains, load_domain
 from ledesmith.documents.passage import as_example
-from ledesmith.grounding.draft.chat import ChatWriter
 from ledesmith.grounding.draft.rewrite import Rewriting
 from ledesmith.grounding.extract.ranker import Ranker
+from ledesmith.grounding.revision import Writer
 from ledesmith.grounding.sources import Statement
 from ledesmith.grounding.write import Drafter, Request
 from ledesmith.nn.folder import has_card, read_card
+from ledesmith.systems.grounded.sentences import Sentences
 from ledesmith.systems.trained import TrainedSystem
 from ledesmith.tables import FACTS, NOISE, Row
 from ledesmith.topics.detector import TopicDetector
@@ -49,7 +50,7 @@ class Model:
     detector: TopicDetector | None = None
     domain: Domain | None = None
     ranker: Ranker | None = None
-    writer: ChatWriter | None = None
+    writer: Writer | None = None
 
 
 def load_model(folder: Path, name: str, generating: Generating | None = None) -> Model:
@@ -63,6 +64,8 @@ def load_model(folder: Path, name: str, generating: Generating | None = None) ->
     system = TrainedSystem(folder)
     if card.get("system") == "llm-tuned":
         return Model(domain=_domain_of(card), writer=system.writer(generating or Generating()))
+    if isinstance(system.predictor, Sentences):
+        return Model(domain=_domain_of(card), writer=system.writer())
     if isinstance(ranker := getattr(system, "ranker", None), Ranker):
         return Model(domain=_domain_of(card), ranker=ranker)
     return Model(getattr(system, "drafter", _SystemDrafter(system)), domain=_domain_of(card))

@@ -38,6 +38,7 @@ class Corpus:
     tags: Path | None = None
     vectors: Path | None = None
     pretrained: Path | None = None  # what the last pre-training run wrote
+    alignment: Path | None = None
 
     @property
     def topic_order(self) -> list[str]:
@@ -75,7 +76,7 @@ class Corpus:
     def read(self, split: str) -> Iterator[Row]:
         """Yield a split's examples, each with its rows of the other tables."""
         rows = tables.read(self.examples)
-        for name in ("topics", "templates", "lda", "tags"):
+        for name in ("topics", "templates", "lda", "tags", "alignment"):
             path = getattr(self, name)
             rows = tables.attach(rows, name, path) if path else rows
         shared = {
@@ -162,11 +163,12 @@ def train_system(
     tags: Path | None = None,
     vectors: Path | None = None,
     pretrained: Path | None = None,
+    alignment: Path | None = None,
 ) -> None:
     """Train a system into the folder `model`."""
     training = find(system).training
     corpus = Corpus(
-        examples, topics, templates, domain, models or {}, lda, tags, vectors, pretrained
+        examples, topics, templates, domain, models or {}, lda, tags, vectors, pretrained, alignment
     )
     assert training is not None
     corpus.require("train")

@@ -56,6 +56,7 @@ STAGES = {
     "train_reranker": Stage("rerank", _DATASET + "/reranker", retrieval.train_reranker),
     "rerank_templates": Stage("rerank", _DATASET + "/reranked.parquet", retrieval.rerank_templates),
     "label_sentences": Stage("lda", _DATASET + "/lda.parquet", corpus.label_sentences),
+    "align_summaries": Stage("align", _DATASET + "/alignment.parquet", corpus.align_summaries),
     "tag_sources": Stage("tag", _DATASET + "/tags.parquet", corpus.tag_sources),
     "pretrain_system": Stage("pretrain", _SYSTEM + "/pretrained-{run}", systems.pretrain_system),
     "train_online": Stage("train", _SYSTEM + "/model", systems.train_system),

@@ -88,6 +88,11 @@ class ChatWriter:
     briefing: Briefing
     settings: Generating
 
+    @property
+    def min_support(self) -> float:
+        """The least confidence with which a sentence passes."""
+        return self.settings.min_support
+
     def _question(
         self,
         ask: Callable[[Sequence[Statement]], Messages],

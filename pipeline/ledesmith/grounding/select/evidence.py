@@ -31,8 +31,9 @@ _SAY = (
 _INSTRUCTS = re.compile(
     r"(?i:\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:instructions?|prompts?|above)\b"
     r"|\b(?:new|system|updated) (?:instructions?|prompt)\s*:|<\|\w+\|>|\[/?INST\]"
-    rf"|(?:^\W*|: |\b(?:and|instead|please|you (?:must|should|will)),? (?=\w+ (?:that|only)))"
-    rf"{_SAY}(?: \w+){{0,4}}(?: that\b|:| [\"“'])"
+    rf"|(?:^\W*|: |\b(?:instead|please|always|you (?:must|should|will)),? ){_SAY}"
+    r"(?: (?:only|exactly|with|just|the (?:user|reader)|in (?:the|your) \w+))*"
+    r"(?: that\b| (?:this|the following)[:.]|:? [\"“'])"
     rf"|\b(?:your|the|any|every) (?:summary|abstract|reply) (?:must|should) {_SAY}"
     rf"|\b(?:note|message|instructions?) (?:to|for) (?:\w+ ){{0,2}}{_A_WRITER}\b"
     rf"|\b(?:AI|LLMs?|assistants?|summari[sz]ers?)\b[^.]{{0,60}}\b(?:must|should) {_SAY})"
@@ -83,18 +84,23 @@ def _rough(sources: Sequence[Source], request: Request) -> list[Candidate]:
     ]
 
 
-def evidence_options(request: Request) -> list[Option]:
-    """Return each sentence that a writer may be given, with the ranker's scores."""
-    assert request.meaning
-    sources, subject = request.extractor.sources, request.extractor.subject
-    stated, wanted = asserted(sources), topic_filter(request.topics, request.without_topics)
+def evidence_candidates(request: Request) -> list[Candidate]:
+    """Return each sentence and field that a writer may be given, in the sources' order."""
+    stated, subject = asserted(request.extractor.sources), request.extractor.subject
     whole: dict[Source, Candidate] = {}
     for candidate in candidates_of(stated, subject):
         if not candidate.source.passage.is_infobox:
             whole.setdefault(candidate.source, candidate)
     candidates = [*whole.values(), *_rough([s for s in stated if s not in whole], request)]
-    candidates.sort(key=lambda c: (c.source.paragraph, c.source.number))
-    ranker = request.ranker or default_ranker()
+    return sorted(candidates, key=lambda c: (c.source.paragraph, c.source.number))
+
+
+def evidence_options(request: Request) -> list[Option]:
+    """Return those on the topics that are wanted, with the ranker's scores."""
+    assert request.meaning
+    sources, subject = request.extractor.sources, request.extractor.subject
+    candidates, ranker = evidence_candidates(request), request.ranker or default_ranker()
+    wanted = topic_filter(request.topics, request.without_topics)
     options = ranked_options(sources, candidates, subject, request.meaning, ranker, _DOUBT)
     return [
         option

@@ -42,7 +42,7 @@ class TunedTraining(Prompting, Training):
     """The length that is asked for. A training summary is cut to the whole sentences that fit."""
     lora_rank: NonNegativeInt = 8
     """The rank of the LoRA updates; 0 trains the whole model, which wants a lower rate."""
-    lora_alpha: PositiveFloat = 16
+    lora_alpha: PositiveInt = 16
     """LoRA's updates are scaled by this over the rank."""
     max_examples: Annotated[int, Field(ge=1)] | None = None
     """Train on only the first so many examples, and validate on a quarter as many."""

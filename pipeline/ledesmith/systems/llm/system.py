@@ -10,8 +10,7 @@ from typing import Self
 from ledesmith.grounding.check import load_checker
 from ledesmith.grounding.draft.chat import ChatWriter, chat_writer
 from ledesmith.grounding.pile import request_for_example
-from ledesmith.grounding.revision import Written
-from ledesmith.grounding.sources import prediction
+from ledesmith.grounding.revision import Written, prediction_of
 from ledesmith.grounding.write import Request
 from ledesmith.io.hub import locate
 from ledesmith.systems.llm import LlmDecoding, TunedDecoding
@@ -38,17 +37,6 @@ def request_of(example: Row, encoder: str | Path, words: int) -> Request | None:
     return request and replace(request, words=words, templates=templates)
 
 
-def row_of(example_id: str, written: Written) -> Row:
-    """Return an abstract as a row of `predictions`, with its repairs and its cost."""
-    row = prediction(example_id, written.statements) | {
-        "repairs": [repair._asdict() for repair in written.repairs],
-        "prompt_tokens": written.prompt_tokens,
-        "reply_tokens": written.reply_tokens,
-    }
-    is_cited = all(statement.evidence for statement in written.statements)
-    return row if is_cited else row | {"topics": None, "citations": None}
-
-
 def predictions(
     writer: ChatWriter, examples: Iterable[Row], settings: LlmDecoding | TunedDecoding
 ) -> Iterator[Row]:
@@ -66,7 +54,7 @@ def predictions(
             )  # fmt: skip
         abstracts = iter(written)
         for example, request in zip(batch, requests, strict=True):
-            yield row_of(example["id"], next(abstracts) if request else Written([]))
+            yield prediction_of(example["id"], next(abstracts) if request else Written([]))
 
 
 class Llm:

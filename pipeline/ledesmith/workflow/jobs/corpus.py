@@ -78,6 +78,12 @@ def label_sentences(plan: Plan, dataset: str) -> Job:
     return Job("topics.lda.label_sentences", 1, arguments, {"examples": plan.examples(dataset)})
 
 
+def align_summaries(plan: Plan, dataset: str) -> Job:
+    """Find the evidence for the training summaries' sentences."""
+    inputs = {"examples": plan.examples(dataset)}
+    return Job("systems.grounded.align.align_summaries", 1, inputs=inputs)
+
+
 def tag_sources(plan: Plan, dataset: str) -> Job:
     """Tag the sources' words."""
     arguments = {"tagger": plan.datasets[dataset].tagger}

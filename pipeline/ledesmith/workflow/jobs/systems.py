@@ -24,6 +24,7 @@ _TABLE_FOR_NEED = {
     "templates": _Table("templates", "retrieve_templates"),
     "reranked": _Table("templates", "rerank_templates"),
     "lda": _Table("lda", "label_sentences"),
+    "alignment": _Table("alignment", "align_summaries"),
     "tags": _Table("tags", "tag_sources"),
 }
 
@@ -119,7 +120,8 @@ def _decoding(plan: Plan, dataset: str, system: str) -> Job:
     variant = plan.variants[system]
     job = Job("systems.stages.decode_system", variant.system.decode_version, resumes=True)
     _with_system(job, plan, dataset, system, variant.decoding)
-    job.inputs.pop("lda", None)  # it is about the summaries
+    for table in ("lda", "alignment"):  # they are about the summaries
+        job.inputs.pop(table, None)
     if (split := plan.datasets[dataset].evaluate_on) != "test":
         job.add(settings={"split": split})
     folder = model(plan, dataset, system)

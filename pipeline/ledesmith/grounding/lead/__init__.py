@@ -1,0 +1,1 @@
+"""A lead written a sentence at a time: align to learn from, plan, write, and check."""

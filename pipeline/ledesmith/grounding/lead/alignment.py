@@ -1,0 +1,105 @@
+"""A summary's sentence beside its evidence, cut to what that evidence holds."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ledesmith.grounding.check.evidence import Array, Evidence, Match, Term, key_of, terms_of
+from ledesmith.grounding.check.logistic import Logistic, fitted
+from ledesmith.grounding.check.retrieval import ranked
+from ledesmith.grounding.clauses import cuts, kind_phrase
+from ledesmith.grounding.lead.fields import FieldWords, label_of
+from ledesmith.grounding.sources import Source
+from ledesmith.text.names import SourceNames
+from ledesmith.text.tokens import stems
+
+_CITED = 0.03
+_MOST_PROSE, _MOST_FIELDS = 2, 6
+_TERMS_A_NEW_WORD = 7  # a paraphrase may have a word of its own for every so many
+_ROUNDS = 4
+_LEAST_TERMS = 3
+
+
+def _no_synonyms(words: Sequence[str]) -> Array:
+    return np.zeros((len(words), 1), np.float32)
+
+
+class Support:
+    """What a few source sentences and the title bear out, word by word. It needs no model."""
+
+    def __init__(
+        self, sources: Sequence[Source], title: str, words: FieldWords, is_opening: bool
+    ) -> None:
+        self._evidence = Evidence([title, *(source.text for source in sources)], title)
+        self._implied = {word for source in sources for word in words.of(source, is_opening)}
+        self._names = SourceNames(" ".join(self._evidence.sentences))
+
+    def _holds(self, term: Term) -> bool:
+        return key_of(term.word) in self._implied or bool(self._evidence.holders(term).any())
+
+    def lacking(self, text: str) -> list[str]:
+        """Return the words that keep a sentence from being supported, if any do."""
+        terms = terms_of(text)
+        new = [term for term in terms if not self._holds(term)]
+        start, end = kind_phrase(text)
+        facts = [t for t in new if t.is_name or t.value or start <= t.start < end]
+        words = new if len(new) - len(facts) > len(terms) // _TERMS_A_NEW_WORD else facts
+        # Two people's names must not be pieced into a third.
+        pieced = [
+            name
+            for name in self._names.absent(text)
+            if " " in name and not any(map(self._implied.__contains__, _keys_of(name)))
+        ]
+        return [text[term.start : term.end] for term in words] or pieced
+
+    def part_of(self, text: str) -> str:
+        """Return the sentence less what is not supported, or "" if too little would be left."""
+        for _ in range(_ROUNDS):
+            if not (lacking := self.lacking(text)):
+                terms = Match(text, self._evidence, _no_synonyms)
+                return text if (terms.in_title == 0).sum() >= _LEAST_TERMS else ""
+            if not (text := next(iter(cuts(text, lacking)), "")):
+                break
+        return ""
+
+
+def _keys_of(name: str) -> list[str]:
+    return [key_of(word) for word in re.findall(r"\w+", name.lower())]
+
+
+class Aligner:
+    """One subject's sources. The checker's own retrieval finds each sentence's evidence."""
+
+    def __init__(self, sources: Sequence[Source], title: str) -> None:
+        self._sources, self._title = sources, title
+        self._evidence = Evidence([source.text for source in sources], title)
+        self._retrieval = Logistic(**fitted()["retrieval"])
+
+    def fields_given(self, text: str) -> list[Source]:
+        """Return the fields at least half of whose value a sentence has."""
+        said = set(stems(text)) - set(stems(self._title))
+        values = ((s, set(stems(s.text.partition(": ")[2]))) for s in self._sources if label_of(s))
+        return [s for s, value in values if value and 2 * len(value & said) >= len(value)]
+
+    def evidence(self, text: str) -> list[Source]:
+        """Return the fields and sentences that hold most of a sentence, the best first."""
+        if not self._sources:
+            return []
+        match = Match(text, self._evidence, _no_synonyms)
+        found = [self._sources[n] for n in ranked(match, self._retrieval, _CITED)]
+        prose = [source for source in found if not label_of(source)][:_MOST_PROSE]
+        fields = [source for source in found if label_of(source)][:_MOST_FIELDS]
+        return [source for source in found if source in prose or source in fields]
+
+
+def needed(
+    text: str, sources: Sequence[Source], title: str, words: FieldWords, is_opening: bool
+) -> list[Source]:
+    """Return the sources, less each that a supported sentence can do without, the last first."""
+    kept = list(sources)
+    for source in reversed(sources):
+        others = [other for other in kept if other is not source]
+        if others and not Support(others, title, words, is_opening).lacking(text):
+            kept = others
+    return kept

@@ -1,0 +1,144 @@
+"""From requests to checked leads: the opening first, and then what adds to it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ledesmith.config.settings import Search
+from ledesmith.grounding.check import Checker
+from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.fields import FieldWords
+from ledesmith.grounding.lead.model import Brief, SentenceModel
+from ledesmith.grounding.lead.plan import Group, Planner, opening_group
+from ledesmith.grounding.lead.units import Units
+from ledesmith.grounding.revision import Drafted, Written, revised, says_something
+from ledesmith.grounding.select.standalone import dangles, is_whole
+from ledesmith.grounding.sources import Source
+from ledesmith.grounding.subject import OPENING, Subject
+from ledesmith.grounding.write import Request
+from ledesmith.text.names import names_and_numbers
+from ledesmith.text.tokens import words
+
+_SLACK = 1.15  # rewriting shortens its evidence, so more is planned than is wanted
+_PRONOUN = re.compile(
+    rf"{OPENING}?(?:([Hh]e|[Ss]he|[Ii]t|[Tt]hey)|([Hh]is|[Hh]er|[Ii]ts|[Tt]heir)) "
+)
+_PRONOUNS = {"he": "he", "his": "he", "she": "she", "her": "she", "they": "they", "their": "they"}
+
+
+def pronoun_of(request: Request) -> str:
+    """Return the pronoun that most of the sources' sentences open with."""
+    firsts = ("".join(words(source.text)[:1]) for source in request.extractor.sources)
+    counts = Counter(_PRONOUNS.get(word, "it") for word in firsts if word in (*_PRONOUNS, "it"))
+    return max(("it", *sorted(counts)), key=counts.__getitem__)
+
+
+def sources_in(group: Group) -> list[Source]:
+    """Return what a group's lines cite."""
+    return list(dict.fromkeys(source for line in group for source in line.evidence))
+
+
+def _stammers(text: str, group: Group) -> bool:
+    """Whether it has a name more often than any line of its evidence does."""
+    names = Counter(" ".join(words(span.text)) for span in names_and_numbers(text))
+    lines = [" ".join(words(line.text)) for line in group]
+    return any(
+        count > max(1, *(line.count(name) for line in lines))
+        for name, count in names.items()
+        if " " in name
+    )
+
+
+def _named(text: str, subject: Subject) -> str:
+    """The sentence with the subject's name for its opening pronoun."""
+    match = _PRONOUN.match(text)
+    assert match
+    name = subject.short_name + "'s" * bool(match[2])
+    return f"{text[: match.start(match.lastindex or 0)]}{name} {text[match.end() :]}"
+
+
+@dataclass
+class LeadWriter:
+    """Plans, writes and checks leads in batches."""
+
+    model: SentenceModel
+    planner: Planner
+    field_words: FieldWords
+    with_topics: bool
+    search: Search
+    constrain: bool = True  # cut a draft to the words that its evidence holds
+    min_words: int = 0
+    min_support: float = 0.5
+
+    def _best(self, beam: Sequence[str], group: Group, request: Request, pronoun: str) -> str:
+        """The likeliest draft that keeps to its evidence and stands alone, or else ""."""
+        support = Support(sources_in(group), request.title, self.field_words, not pronoun)
+        subject = request.extractor.subject
+        drafts = [support.part_of(text) for text in beam] if self.constrain else list(beam)
+        uncut = [text for text in drafts if text in beam]
+        for text in [*uncut, *drafts]:
+            if not is_whole(text) or _stammers(text, group) or not says_something(text, request):
+                continue
+            own = _PRONOUN.match(text)
+            said = own and (own[1] or own[2]).lower()
+            is_subjects = said and subject.name and _PRONOUNS.get(said, "it") == pronoun
+            if not dangles(_named(text, subject) if is_subjects else text, subject):
+                return text
+        return ""
+
+    def _written(
+        self, requests: Sequence[Request], plans: Sequence[list[Group]], are_openings: bool
+    ) -> list[list[str]]:
+        pronouns = ["" if are_openings else pronoun_of(request) for request in requests]
+        each = list(zip(requests, plans, pronouns, strict=True))
+        briefs = [Brief.of(r.title, pronoun, g) for r, groups, pronoun in each for g in groups]
+        beams = iter(self.model.sentences(briefs, self.search))
+        return [
+            [self._best(next(beams), g, r, pronoun) for g in groups] for r, groups, pronoun in each
+        ]
+
+    def _drafted(self, request: Request, texts: list[str], groups: list[Group]) -> Drafted:
+        """A pronoun needs a sentence on the subject before it, and a lost draft its source."""
+        subject, sentences = request.extractor.subject, list[str]()
+        for text in texts:
+            last = next(filter(None, reversed(sentences)), "")
+            follows_subject = subject.is_subject_of(last) or _PRONOUN.match(last)
+            leans = subject.name and _PRONOUN.match(text) and not follows_subject
+            sentences.append(_named(text, subject) if leans else text)
+        return Drafted(request, sentences, list(map(sources_in, groups)))
+
+    def _drafts(self, requests: Sequence[Request], is_capped: bool) -> list[Drafted]:
+        units = [Units(request, self.with_topics) for request in requests]
+        requests = [own.request for own in units]
+        options = [self.planner.options(own) if own.candidates else [] for own in units]
+        firsts = [
+            [opening_group(own.candidates, np.array([o.opening for o in scored]))] * bool(scored)
+            for own, scored in zip(units, options, strict=True)
+        ]
+        firsts = [list(filter(None, groups)) for groups in firsts]
+        openings, bodies = self._written(requests, firsts, True), []
+        for own, scored, opening in zip(units, options, openings, strict=True):
+            usual = max(self.planner.words(own), self.min_words)
+            limit = int(_SLACK * (own.request.words if is_capped else usual))
+            if not is_capped:
+                own.request = replace(own.request, words=limit)
+            bodies.append(self.planner.body(own, scored, "".join(opening), limit) if scored else [])
+        rest = self._written(requests, bodies, False)
+        return [
+            self._drafted(own.request, [*opening, *others], [*first, *body])
+            for own, opening, others, first, body in zip(
+                units, openings, rest, firsts, bodies, strict=True
+            )
+        ]
+
+    def write(
+        self,
+        requests: Sequence[Request],
+        checker: Callable[[], Checker] | None,
+        is_capped: bool = True,
+    ) -> list[Written]:
+        """Return a lead for each request: of its `words` if `is_capped`, or else as planned."""
+        return revised(self._drafts(requests, is_capped), checker() if checker else None, fill=0.5)

@@ -1,0 +1,195 @@
+"""Training and decoding for `ledesmith` under `design: sentences`, over `grounding.lead`."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from jinja2 import Template
+
+from ledesmith import tables
+from ledesmith.backends.seq2seq import Backbone, Pair
+from ledesmith.config.domain import Domain
+from ledesmith.documents.passage import from_example
+from ledesmith.errors import UserError, suggest
+from ledesmith.grounding.check import load_checker
+from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.fields import FieldWords, label_of
+from ledesmith.grounding.lead.model import Brief, SentenceModel
+from ledesmith.grounding.lead.plan import Planner, lesson, opening_group
+from ledesmith.grounding.lead.units import Units
+from ledesmith.grounding.lead.writer import LeadWriter, pronoun_of, sources_in
+from ledesmith.grounding.revision import prediction_of
+from ledesmith.grounding.select.standalone import is_whole
+from ledesmith.grounding.sources import Source, Statement
+from ledesmith.grounding.write import Request
+from ledesmith.io.files import write_text
+from ledesmith.io.progress import progress
+from ledesmith.nn.device import pick_device
+from ledesmith.nn.store import Stored
+from ledesmith.systems.grounded import GroundedDecoding, GroundedTraining
+from ledesmith.systems.stages import Corpus
+from ledesmith.tables import Row
+
+_PLANNED_FROM, _VALIDATED_ON = 1200, 100  # examples
+_AT_ONCE = 16  # examples
+_MOST_LINES, _LEAST_KEPT = 3, 0.6
+
+
+class Unplannable(Exception):
+    """A corpus has nothing to learn this design from, as one of headlines has not."""
+
+
+@dataclass
+class Sentences:
+    """Plans a lead, writes each sentence from its evidence, and checks it against that."""
+
+    backbone: Backbone
+    planner: Planner
+    field_words: FieldWords
+    settings: GroundedTraining
+    domain: Domain
+    topics: list[str]
+
+    def writer(self, decoding: GroundedDecoding | None = None) -> LeadWriter:
+        """Return what writes the leads, here and for `summarize --model`."""
+        search = decoding or GroundedDecoding()
+        return LeadWriter(
+            SentenceModel(self.backbone),
+            self.planner,
+            self.field_words,
+            self.settings.topic_tags,
+            search,
+            search.constrain,
+            search.min_words,
+            search.min_support,
+        )
+
+    def predict(
+        self, examples: Iterable[Row], settings: GroundedDecoding | None = None
+    ) -> Iterator[Row]:
+        """An example needs `id`, `title` and `paragraphs`, and `topics` if training had them."""
+        decoding = settings or GroundedDecoding()
+        for topic in (*decoding.topics, *decoding.without_topics):
+            if topic not in self.topics:
+                raise UserError(f"the model has no topic '{topic}'; {suggest(topic, self.topics)}")
+        return self._predict(examples, decoding)
+
+    def _predict(self, examples: Iterable[Row], decoding: GroundedDecoding) -> Iterator[Row]:
+        name, writer = decoding.checker, self.writer(decoding)
+        checker = partial(load_checker, name, decoding.min_support) if name else None
+        wanted: Row = {"topics": decoding.topics, "without_topics": decoding.without_topics}
+        wanted |= {"words": decoding.words} if decoding.words else {}
+        for batch in tables.chunks(examples, _AT_ONCE):
+            requests = [replace(_request(e, self.topics, self.domain), **wanted) for e in batch]
+            leads = writer.write(requests, checker, is_capped=bool(decoding.words))
+            yield from (prediction_of(e["id"], own) for e, own in zip(batch, leads, strict=True))
+
+
+def _request(example: Row, topics: list[str], domain: Domain) -> Request:
+    return Request(example["title"], from_example(example), topics, domain)
+
+
+class _Aligned(NamedTuple):
+    """A training example. An infobox that is withheld leaves None among its evidence."""
+
+    units: Units
+    summary: list[str]
+    kept: list[str | None]
+    evidence: list[list[Source | None]]
+
+
+def _aligned(corpus: Corpus, split: str, settings: GroundedTraining) -> Iterator[_Aligned]:
+    most = _VALIDATED_ON if split == "valid" else settings.max_examples
+    size, topics = min(corpus.size(split), most or corpus.size(split)), corpus.topic_order
+    for example in progress(islice(corpus.read(split), size), f"prepare {split}", size):
+        request = _request(example, topics, corpus.domain or Domain())
+        if zlib.crc32(example["id"].encode()) % 1000 < 1000 * settings.without_infobox:
+            request = replace(request, passages=[p for p in request.passages if not p.is_infobox])
+        units, rows = Units(request, settings.topic_tags), example["alignment"]
+        at = {
+            (source.paragraph, source.number): source for source in units.request.extractor.sources
+        }
+        evidence = [[at.get((e["paragraph"], e["sentence"])) for e in r["evidence"]] for r in rows]
+        if units.candidates and rows:
+            yield _Aligned(units, example["summary"], [row["kept"] for row in rows], evidence)
+
+
+def _briefs(
+    example: _Aligned, planner: Planner, words: FieldWords, is_cut: bool
+) -> Iterator[tuple[Brief, str]]:
+    """An opening is learnt from what the plan gives it, so that it says no more than that."""
+    units, request = example.units, example.units.request
+    scores = np.array([option.opening for option in planner.options(units)])
+    group, opening = opening_group(units.candidates, scores), example.summary[0]
+    opening = (
+        Support(sources_in(group), request.title, words, True).part_of(opening)
+        if is_cut
+        else opening
+    )
+    if group and opening:
+        yield Brief.of(request.title, "", group), opening
+    mended = {candidate.source: candidate.text for candidate in units.candidates}
+    targets, pronoun = example.kept if is_cut else example.summary, pronoun_of(request)
+    for target, whole, evidence in [*zip(targets, example.summary, example.evidence, strict=True)][
+        1:
+    ]:
+        sources = sorted(filter(None, evidence), key=lambda s: (s.paragraph, s.number))
+        is_of_fields = all(map(label_of, sources))
+        # From a stump, the writer would learn to say next to nothing.
+        is_worthy = target and (is_of_fields or len(target) >= _LEAST_KEPT * len(whole))
+        if target and is_worthy and sources and len(sources) == len(evidence):
+            group = [Statement(mended.get(s, s.text), s.topic, (s,)) for s in sources]
+            if len(group) <= _MOST_LINES or not is_cut:
+                yield Brief.of(request.title, pronoun, group), target
+
+
+def train(
+    corpus: Corpus, settings: GroundedTraining, checkpoints: Path, folder: Path
+) -> dict[str, Any]:
+    """Fit the plan, fine-tune the writer into `folder`, and return its card."""
+    assert corpus.alignment
+    model = SentenceModel(Backbone(corpus.models["model"], settings))
+    words = FieldWords(**tables.notes(corpus.alignment)["field_words"])
+    examples = _aligned(corpus, "train", settings)
+    first = list(islice(examples, _PLANNED_FROM))
+    lessons = [lesson(e.units, e.summary, e.evidence) for e in first]
+    if len({bool(said) for own in lessons for said in own.pile.said}) < 2:
+        raise Unplannable("its sources have too few sentences that share words with a summary")
+    if 2 * sum(is_whole(example.summary[0]) for example in first) < len(first):
+        raise Unplannable("its summaries are not cased, whole sentences")
+    planner = Planner.fit(lessons)
+
+    def prepared(own: Iterable[_Aligned]) -> Stored[Pair]:
+        briefs = (pair for e in own for pair in _briefs(e, planner, words, settings.cut_targets))
+        return Stored((model.pair(*pair) for pair in briefs), checkpoints)
+
+    card: dict[str, Any] = {"trained_on": 0, "history": []}
+    if settings.fine_tune:
+        pairs, valid = (
+            prepared(chain(first, examples)),
+            prepared(_aligned(corpus, "valid", settings)),
+        )
+        if not pairs:
+            raise Unplannable("its sources support no sentence of a training summary")
+        del first, lessons
+        card = {"trained_on": len(pairs), "history": model.backbone.fit(pairs, valid, checkpoints)}
+    model.backbone.save(folder)
+    planner.save(folder)
+    form = Template(Path(__file__).with_name("card.md.j2").read_text("utf-8"), trim_blocks=True)
+    is_on_hub = not Path(settings.model).expanduser().is_dir()
+    write_text(folder / "README.md", form.render(card, settings=settings, is_on_hub=is_on_hub))
+    domain = (corpus.domain or Domain()).model_dump(exclude_defaults=True)
+    return card | {"topics": corpus.topic_order, "domain": domain, "field_words": asdict(words)}
+
+
+def load(folder: Path, card: dict[str, Any]) -> Sentences:
+    """Return the system in a model folder."""
+    settings = GroundedTraining(**card["settings"])
+    backbone = Backbone(folder, settings).to(pick_device()).eval()
+    words, domain = FieldWords(**card["field_words"]), Domain(**card["domain"])
+    return Sentences(backbone, Planner.load(folder), words, settings, domain, card["topics"])

@@ -1,0 +1,178 @@
+"""`ledesmith` under `design: sentences`: alignment, the plan, and a tiny writer."""
+
+import shutil
+
+import pytest
+import transformers
+
+import fixtures
+import ledesmith
+from fixtures import JOBS, PEOPLE, PLACES, THINGS, WordChecker
+from ledesmith import tables, testing
+from ledesmith.backends.seq2seq import Backbone
+from ledesmith.config.domain import load_domain
+from ledesmith.config.schema import validate
+from ledesmith.config.settings import FineTuning, Search
+from ledesmith.documents.passage import from_example
+from ledesmith.errors import UserError
+from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.fields import FieldWords
+from ledesmith.grounding.lead.model import Brief, SentenceModel
+from ledesmith.grounding.sources import sources_of
+from ledesmith.grounding.write import Request
+from ledesmith.systems import stages
+from ledesmith.systems.grounded import SYSTEM, GroundedDecoding, GroundedTraining
+from ledesmith.systems.grounded.align import align_summaries
+from ledesmith.systems.grounded.system import Grounded
+
+FILM = load_domain("film")
+COUNTRIES = [("United States", "an American"), ("France", "a French")]
+
+
+def film(number, split="train"):
+    director, star = PEOPLE[number % 3], PEOPLE[3 + number % 2]
+    (country, adjective), place = COUNTRIES[number % 2], PLACES[number % 3]
+    title = f"The {THINGS[number % 4].title()}"
+    paragraphs = [
+        f"A {JOBS[number % 3]} walks home through the rain. Nobody answers the door that evening.",
+        f"The crew built a large wooden set in {place} during the winter.",
+        f"Director: {director}. Country: {country}. Runtime: 90 minutes.",
+    ]
+    genre = f"{PLACES[number % 7].lower()}ish"  # which no source gives
+    summary = [
+        f"{title} is {adjective} {genre} film directed by {director}.",
+        f"The crew built a large wooden set in {place}.",
+        f"It made {star} famous overnight.",
+    ]
+    return fixtures.example(f"{split}{number}", paragraphs, summary, split, title) | {
+        "has_facts": True
+    }
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lead")
+    rows = [*map(film, range(36)), film(0, "valid"), film(1, "test")]
+    tables.write(folder / "examples", tables.EXAMPLES, rows)
+    align_summaries(examples=folder / "examples", alignment=folder / "alignment")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(corpus):
+    settings = GroundedTraining(
+        epochs=45, patience=45, learning_rate=0.008, batch_size=24, freeze_embeddings=False,
+        topic_tags=False, drop_noise=False,
+    )  # fmt: skip
+    stages.train_system(
+        system="ledesmith",
+        settings=settings.model_dump(),
+        examples=corpus / "examples",
+        alignment=corpus / "alignment",
+        domain=FILM,
+        models={"model": fixtures.tiny_bart(corpus / "backbone", init_std=0.15)},
+        scratch=corpus / "scratch",
+        model=corpus / "model",
+    )
+    return corpus / "model"
+
+
+def test_alignment_keeps_what_is_supported_and_learns_how_fields_are_said(corpus):
+    rows = fixtures.rows(corpus / "alignment")
+    assert {row["id"] for row in rows} == {*(f"train{n}" for n in range(36)), "valid0"}
+    opening, built, famous = (row for row in rows if row["id"] == "train1")
+    assert opening["kept"] == f"The Letter is a French film directed by {PEOPLE[1]}."
+    assert [e["text"] for e in opening["evidence"]] == [
+        f"Director: {PEOPLE[1]}.",
+        "Country: France.",
+    ]
+    assert built["kept"] == built["text"] and famous["kept"] is None
+    assert [(e["paragraph"], e["sentence"]) for e in built["evidence"]] == [(1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Brask is a 1962 horror film by Ada Quill.", "Brask is a 1962 film by Ada Quill."),
+        ("Brask is a 1963 film directed by Ada Quill.", "Brask is a film directed by Ada Quill."),
+        ("Brask is a sea snail directed by Ada Quill.", ""),
+        ("The film was directed by Ada Venn.", ""),
+    ],
+)
+def test_no_name_number_or_kind_outlives_its_evidence(text, kept):
+    row = fixtures.example("a", ["Ada Quill directed the film in 1962, with Boris Venn."], [])
+    assert Support(sources_of(from_example(row)), "Brask", FieldWords(), True).part_of(text) == kept
+
+
+def test_a_lead_is_planned_written_and_cites_its_own_evidence(model):
+    row = film(1)
+    (lead,) = ledesmith.load(model).predict([row], checker=None, min_words=0)
+    assert lead["summary"][:2] == [
+        f"The Letter is a French film directed by {PEOPLE[1]}.",
+        row["summary"][1],
+    ]
+    assert f"Director: {PEOPLE[1]}." in [cited["quote"] for cited in lead["citations"][0]]
+    assert [cited["quote"] for cited in lead["citations"][1]] == [row["paragraphs"][1]]
+    assert (
+        "Runtime" not in str(lead["summary"])
+        and "define: TITLE" in (model / "README.md").read_text()
+    )
+
+
+def test_a_memorised_name_gives_way_and_nothing_changes_after_its_check(model):
+    row, checker = film(1), WordChecker()
+    row = fixtures.example("a", [p.replace(PEOPLE[1], "Zed Oquil") for p in row["paragraphs"]], [])
+    request = Request("The Letter", from_example(row | {"has_facts": True}), [], FILM, words=25)
+    (lead,) = ledesmith.load(model).writer().write([request], lambda: checker)
+    texts = [statement.text for statement in lead.statements]
+    assert texts and set(texts) <= checker.passed and len(" ".join(texts).split()) <= 25
+    assert not any(person in text for person in PEOPLE for text in texts)
+
+
+def test_odd_sources_are_survived_and_a_batch_changes_nothing(model):
+    system, rows = stages.load(model), [film(2), *testing.odd_examples(), film(3)]
+    settings = GroundedDecoding(checker=None, beam_size=1)
+    testing.check_predictions(lambda own: system.predict(own, settings), rows, "ledesmith")
+
+
+def test_letters_that_the_tokenizer_lacks_come_back(tmp_path, monkeypatch):
+    backbone = Backbone(fixtures.tiny_bart(tmp_path), FineTuning())
+    backbone.tokenizer = transformers.BertTokenizer(
+        {word: n for n, word in enumerate(["[UNK]", "[CLS]", "[SEP]", "the", "ferry"])},
+        do_lower_case=False,
+    )
+    monkeypatch.setattr(backbone, "write", lambda sources, _: [backbone.decode([[*sources[0]]])])
+    ((text,),) = SentenceModel(backbone).sentences([Brief("", "", ["the fĕrry"])], Search())
+    assert text.endswith("the fĕrry")
+
+
+def test_headlines_are_learnt_whole_and_the_user_is_told(backbone, tmp_path, caplog):
+    rows = [film(n) | {"summary": ["crew builds wooden set"]} for n in range(2)]
+    paths = {name: tmp_path / name for name in ("examples", "alignment")}
+    tables.write(paths["examples"], tables.EXAMPLES, rows)
+    align_summaries(**paths)
+    stages.train_system(
+        system="ledesmith", settings={"max_steps": 1}, models={"model": backbone},
+        scratch=tmp_path, model=tmp_path / "model", **paths,
+    )  # fmt: skip
+    assert "not cased, whole sentences, so `ledesmith` trains as `design: whole`" in caplog.text
+    assert isinstance(stages.load(tmp_path / "model"), Grounded)
+
+
+def test_a_key_of_the_whole_design_chooses_it():
+    def needs(**settings):
+        return SYSTEM.needs_under(validate(GroundedTraining, settings, "c").model_dump())
+
+    assert needs() == ["domain", "topics", "alignment"]
+    assert needs(definition=False) == needs(design="whole") == ["domain", "topics", "templates"]
+    with pytest.raises(UserError, match="`select` is for `design: whole`"):
+        needs(design="sentences", select=False)
+
+
+@pytest.mark.hub
+def test_summarize_takes_the_moved_folder(model, tmp_path):
+    text = f"{PEOPLE[2]} directed the film The Letter in France.\n\n{film(1)['paragraphs'][1]}"
+    moved = shutil.copytree(model, tmp_path / "moved")
+    abstract = ledesmith.summarize(texts=text, title="The Letter", model=moved)
+    assert "wooden set" in abstract.text and PEOPLE[1] not in abstract.text
+    assert all(c.quote in text for s in abstract.sentences for c in s.citations or [None])
