@@ -11,6 +11,9 @@ this_run = hooks.Run(workflow, plan)
 GPU = gpus.for_a_job(workflow.resource_settings.resources)
 ONLINE = one_of(name for name, variant in plan.variants.items() if variant.system.network)
 SHARDED = one_of(name for name, variant in plan.variants.items() if variant.shards > 1)
+sharded_by = lambda stage: one_of(
+    name for name, dataset in plan.datasets.items() if getattr(dataset, stage).shards > 1
+)
 system_of = lambda wildcards: plan.variants[wildcards.system].system
 
 

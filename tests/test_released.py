@@ -74,6 +74,8 @@ def test_of_the_released_runs_jobs_only_those_whose_method_or_domain_changed_dif
         "results/films/title-lead/predictions.parquet",
         "results/films/topic-extract/predictions.parquet",
         "results/films/twag/model",
+        "results/films/re3sum/model",
+        "results/films/re3sum/predictions.parquet",
         "results/films/ledesmith/model",
         "results/films/ledesmith/predictions.parquet",
     }

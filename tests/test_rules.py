@@ -26,6 +26,7 @@ CONFIG = yaml.safe_load("""
       films: {path: dump.xml, domain: film, parse: {shards: 2}}
       auto: {base: films, topics: auto, systems: [twag, twag-greedy]}
       chat: {base: films, systems: [llm, llm-tuned]}
+      split: {base: films, detector: {shards: 2}, scoring: {shards: 2}, systems: [twag]}
       url: {path: "https://dumps.example/a.xml.bz2", parse: {shards: 1}, systems: [lead]}
       export: {path: "https://dumps.example/parts/", parse: {shards: 1}, systems: [lead]}
       hub: {kind: pairs, path: "hf://datasets/owner/name/*.jsonl", systems: [twag]}

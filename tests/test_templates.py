@@ -24,6 +24,7 @@ from ledesmith.systems.biset import BisetTraining
 from ledesmith.systems.biset.network import Biset, Coattention, Concatenation, Gates, Text
 from ledesmith.systems.re3sum import Re3SumTraining
 from ledesmith.systems.re3sum.network import Re3Sum, Re3SumNetwork
+from ledesmith.systems.registry import SYSTEMS
 from ledesmith.systems.seq2seq.network import Seq2SeqNetwork
 from ledesmith.systems.settings import Seq2SeqTraining, TemplateDecoding, WordDecoding
 from ledesmith.systems.stages import decode_system
@@ -159,7 +160,8 @@ def test_the_length_penalty_is_wus():
 
 
 def test_re3sum_joins_the_states_and_adds_the_two_losses():
-    network = Re3SumNetwork(Re3SumTraining(**TINY, search_score=False), 9).eval()
+    settings = Re3SumTraining(**TINY, search_score=False, scale_bilinear=False)
+    network = Re3SumNetwork(settings, 9).eval()
     texts = {"source": [5, 6, END], "template": [7, END], "target": [6, END]}
     batch = {name: torch.tensor([ids]) for name, ids in texts.items()}
     batch |= {
@@ -179,8 +181,7 @@ def test_re3sum_joins_the_states_and_adds_the_two_losses():
     rerank = 0
     for ids, wanted in (([7, END], 0.5), ([8, 5, END], 0.1)):
         s = (
-            vector(ids) @ network.saliency.weight @ vector(texts["source"]) / 4
-            + network.saliency.bias
+            vector(ids) @ network.saliency.weight @ vector(texts["source"]) + network.saliency.bias
         ).sigmoid()
         rerank += (-wanted * s.log() - (1 - wanted) * (1 - s).log()) / 2
     close(network(batch)[0], rerank - network.word_log_probs(batch["target"], memory).sum())
@@ -198,18 +199,19 @@ def text(real, padding):
 )
 @torch.no_grad()
 def test_bisets_gates(t2a, a2t):
-    gates, source, template = Gates(BisetTraining(**TINY, t2a=t2a, a2t=a2t)), text(3, 0), text(2, 1)
+    gates = Gates(BisetTraining(**TINY, t2a=t2a, a2t=a2t, scale_bilinear=False))
+    source, template = text(3, 0), text(2, 1)
     words, states = gates(source, template)
     assert words is source.words
     h_s, h_t = source.final[0], template.final[0]
     for h_i, z_i in zip(source.states[0], states[0], strict=True):
-        gated = h_t if a2t else h_i
+        gated = h_i
         if t2a:
             own, other = gates.from_source, gates.from_template
             gated = h_i / (1 + (-(own.weight @ h_i + other.weight @ h_t + other.bias)).exp())
         d = (
-            (h_s @ gates.confidence.weight @ h_t / 4 + gates.confidence.bias).sigmoid()
-            if a2t
+            (h_s @ gates.confidence.weight @ h_t + gates.confidence.bias).sigmoid()
+            if a2t and t2a
             else 1
         )
         close(z_i, d * gated + (1 - d) * h_i)
@@ -313,7 +315,7 @@ def test_alternatives_are_what_each_of_the_top_templates_gives_alone(system, set
     "changes",
     [
         {},
-        {"t2a": False},
+        {"t2a": False, "mix_template": True},
         {"a2t": False},
         {"fusion": "concatenation"},
         {"fusion": "self-attention"},
@@ -348,6 +350,67 @@ def test_a_rewriter_learns_what_only_its_template_can_tell(changes, tmp_path):
         writer.network, Data(list(map(writer.item, examples)), [], collate, len), settings, tmp_path
     ).fit()
     assert [row["summary"] for row in writer.predict(examples)] == [["ferry"], ["mill"]]
+
+
+@pytest.mark.parametrize("system", ["re3sum", "biset"])
+def test_under_the_papers_settings_a_step_of_sgd_moves_the_bilinear_form_as_its_equation(system):
+    layer = Bilinear(50, SYSTEMS[system].paper["scale_bilinear"])
+    one, other = torch.randn(50), torch.randn(50)
+    before = layer(one, other)
+    before.backward()
+    torch.optim.SGD(layer.parameters(), 0.01).step()
+    gradient = one.square().sum() * other.square().sum() + 1  # |x y'|² from W, and 1 from b
+    close(before - layer(one, other), 0.01 * gradient)
+
+
+@pytest.mark.parametrize("copy_template", [False, True])
+@torch.no_grad()
+def test_re3sum_copies_from_its_template_only_if_told_to(copy_template):
+    network = Re3SumNetwork(Re3SumTraining(**TINY, copy_template=copy_template), 9).eval()
+    network.output.words.bias[[7, UNKNOWN]] = -torch.inf  # so that only the pointer can write them
+    batch = {"source": torch.tensor([[5, 9, END]]), "template": torch.tensor([[7, UNKNOWN, END]])}
+    memory = network.encode(batch)
+    state = {name: value[:, None] for name, value in network.start(memory).items()}
+    probs = network.step(torch.tensor([[5]]), state, memory)[0].exp()[0, 0]
+    assert (probs[[7, UNKNOWN]] > 1e-4).tolist() == [copy_template] * 2
+    assert probs[9] > 1e-4 and probs.sum() == pytest.approx(1, abs=1e-4)
+
+
+def test_re3sums_reranker_learns_to_rank_the_template_on_its_sources_subject_first(tmp_path):
+    subjects = ["ferry", "mill"]
+    torch.manual_seed(1)
+
+    def story(subject, filler):
+        hits = [{"text": f"{other} news"} for other in subjects]
+        return example("a", [f"{filler} {subject}"], [f"{subject} news"]) | {
+            "templates": hits,
+            "choices": [""],
+        }
+
+    settings = Re3SumTraining(
+        width=16,
+        embedding_width=16,
+        dropout=0,
+        search_score=False,
+        epochs=1,
+        learning_rate=0.03,
+        batch_size=8,
+    )
+    writer = Re3Sum(settings, Vocabulary([*SPECIALS, *subjects, "news", "a", "the", "one"]), {}, {})
+    items = [writer.item(story(subject, filler)) for subject in subjects for filler in ("a", "the")]
+    Trainer(writer.network, Data(300 * items, [], collate, len), settings, tmp_path).fit()
+    picks = writer.predict([story(s, "one") for s in subjects], TemplateDecoding(rewrite=False))
+    assert [row["summary"] for row in picks] == [[f"{subject} news"] for subject in subjects]
+
+
+@pytest.mark.parametrize(("learnt", "is_first"), [({"template": "first"}, True), ({}, False)])
+def test_re3sum_is_given_the_kind_of_template_that_it_trained_on(learnt, is_first, monkeypatch):
+    writer = Re3Sum(Re3SumTraining(**TINY), Vocabulary([*SPECIALS, "ferry"]), {}, learnt)
+    monkeypatch.setattr(writer, "scored", lambda examples, settings: examples)
+    hits = [{"text": "first", "salience": 0}, {"text": "best", "salience": 1}]
+    source = {"id": "a", "paragraphs": ["ferry"], "templates": hits}
+    (row,) = writer.predict([source], SYSTEMS["re3sum"].decoding(max_tokens=2))
+    assert row["template"] == ("first" if is_first else "best")
 
 
 def test_a_step_of_adam_does_not_saturate_a_bilinear_gate():

@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 import fixtures
+from ledesmith import tables
 from ledesmith.retrieve import java
 from runs import CONFIG, DUMP, LEDESMITH, SYSTEMS, configure, jobs_in, run, start, wait_for
 
@@ -85,6 +86,24 @@ def test_outside_predictions_join_the_run_and_must_match_its_ids(copy):
     assert list(pd.read_csv(copy / "results/scores.csv").rouge1) == [100]
     test[["id", "summary"]][1:].to_json(copy / "films.jsonl", orient="records", lines=True)
     assert "1 only in the test split" in run(copy, succeeds=False)
+
+
+def test_labelling_and_scoring_in_shards_give_the_same_tables(copy):
+    paths = [copy / "results/films" / name for name in ("topics.parquet", "lead/scores.parquet")]
+    before = [(pd.read_parquet(path), tables.notes(path)) for path in paths]
+    datasets = {"films": {"systems": ["lead"]}}
+    shards = {"detector": {"shards": 2}, "scoring": {"shards": 3}}
+    configure(copy, CONFIG, shards, {"datasets": datasets})
+    assert jobs_in(run(copy, "--verbose", "detect", "results/films/lead/scores.parquet")) == {
+        "detect",
+        "detect_shard",
+        "gather_topics",
+        "score_shard:lead",
+        "gather_system_scores:lead",
+    }
+    for path, (table, notes) in zip(paths, before, strict=True):
+        pd.testing.assert_frame_equal(pd.read_parquet(path), table, atol=0.02)
+        assert tables.notes(path) == notes
 
 
 def decoding(*systems):

@@ -219,6 +219,12 @@ def read_split(path: Path, split: str) -> Iterator[Row]:
     return (row for row in read(path) if row["split"] == split)
 
 
+def shard_of(rows: Iterable[Row], total: int, shard: int, shards: int) -> tuple[Iterator[Row], int]:
+    """Return one of so many even runs of `total` rows, and its length."""
+    start, end = (total * number // shards for number in (shard, shard + 1))
+    return islice(rows, start, end), end - start
+
+
 def references(example: Row) -> list[list[str]]:
     """Its summary and any others. A table may lack their column."""
     return [example["summary"], *(example.get("other_summaries") or ())]

@@ -25,8 +25,11 @@ precommand: export LEDESMITH_SCHEDULED=1 # a job uses the GPUs that it is allott
 #   train_system: &gres {gpu: 0, gres: "'gpu:1'"}
 #   pretrain_system: *gres
 #   decode_system: *gres
+#   decode_shard: *gres
 #   score_system: *gres
+#   score_shard: *gres
 #   train_detector: *gres
 #   detect_topics: *gres
+#   detect_shard: *gres
 #   train_reranker: *gres
 #   rerank_templates: *gres

@@ -163,6 +163,8 @@ class Detector(Training):
     screen_error: Annotated[float, Field(ge=0, le=0.1)] = 0.007
     """In a corpus of 20,000 paragraphs or more, a linear model labels the plain ones, at the cost
     of about this share of labels; 0 turns it off."""
+    shards: PositiveInt = optional(1)
+    """The number of jobs that share the labelling. Each fits that linear model for itself."""
 
 
 class FineTuning(Training):
@@ -321,6 +323,8 @@ class Scoring(Settings):
     """The sentence encoder for topic coverage; null leaves the metric out."""
     bertscore_model: str | None = None
     """Name an encoder, such as `FacebookAI/roberta-large`, to add BERTScore."""
+    shards: PositiveInt = optional(1)
+    """The number of jobs that share the scoring of each system."""
 
     def models(self) -> dict[str, str]:
         """Return the hub models and model folders that scoring loads, by their keys."""

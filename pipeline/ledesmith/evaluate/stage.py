@@ -25,12 +25,17 @@ def score_system(
     domain: Domain,
     scores: Path,
     models: dict[str, str] | None = None,
+    shard: int = 0,
+    shards: int = 1,
 ) -> None:
+    """Write every metric for each of a system's outputs, or for one run of them."""
     outputs = {row["id"]: row["summary"] for row in tables.read(predictions, ["id", "summary"])}
     split = tables.notes(predictions).get("split", "test")
+    total = sum(row["split"] == split for row in tables.read(examples, ["split"]))
+    rows, size = tables.shard_of(tables.read_split(examples, split), total, shard, shards)
 
     def cases() -> Iterator[Case]:
-        for row in progress(tables.read_split(examples, split), "score", len(outputs)):
+        for row in progress(rows, "score", size):
             if row["id"] not in outputs:
                 raise UserError(f"{predictions}: lacks {split} example '{row['id']}'; rerun decode")
             references = tables.references(row)
@@ -42,6 +47,16 @@ def score_system(
             table.add(row)
         table.notes["signature"] = scorer.signature + f"|split:{split}" * (split != "test")
         table.notes["revisions"] = revisions(scorer.folders.values())
+
+
+def gather_system_scores(*, parts: list[Path], scores: Path) -> None:
+    """Join the shards of a system's scores."""
+    notes = list(map(tables.notes, parts))
+    # Of each field, the longest is that of the shard that met the most: "refs:4" over "refs:1".
+    fields = zip(*(own["signature"].split("|") for own in notes), strict=True)
+    signature = "|".join(max(own, key=lambda field: (len(field), field)) for own in fields)
+    rows = (row for part in parts for row in tables.read(part))
+    tables.write(scores, tables.SCORES, rows, signature=signature, revisions=notes[0]["revisions"])
 
 
 def gather_scores(*, systems: list[dict[str, str]], table: Path) -> None:

@@ -124,7 +124,7 @@ def settings_folder(name: str | Path, option: str) -> Path:
 
     if (folder := _local(name, option)) is not None:
         return folder
-    with online(name := str(name), option):
+    with online(name := str(name), option), hub.utils.disable_progress_bars():
         patterns = ["config.json", "tokenizer_config.json", "ledesmith.json", _CHAT_TEMPLATE]
         return cached(name) or Path(hub.snapshot_download(allow_patterns=patterns, **_pinned(name)))
 

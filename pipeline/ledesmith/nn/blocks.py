@@ -76,17 +76,20 @@ def selective_read(previous: Tensor, words: Tensor, states: Tensor) -> Tensor:
 class Bilinear(nn.Module):
     """x W y + b, with x and y broadcast against each other.
 
-    W is stored times its width. Adam moves all its entries at once, and would otherwise drive a
-    sigmoid of the result to 0 or 1 within a few steps, where it stops learning.
+    If `is_scaled`, W is stored times its width. At a high rate Adam, which moves all its entries
+    at once, would otherwise drive a sigmoid of the result to 0 or 1 within a few steps. Under SGD
+    the scale would slow W by the square of the width.
     """
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, is_scaled: bool = True) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.randn(width, width))
+        self.is_scaled = is_scaled
+        self.weight = nn.Parameter(torch.randn(width, width) / (1 if is_scaled else width))
         self.bias = nn.Parameter(torch.zeros(()))
 
     def forward(self, one: Tensor, other: Tensor) -> Tensor:
-        return (one @ self.weight * other).mean(-1) + self.bias
+        products = one @ self.weight * other
+        return (products.mean(-1) if self.is_scaled else products.sum(-1)) + self.bias
 
 
 def _take(states: Tensor, positions: Tensor) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from ledesmith.nn.batches import Arrays
 from ledesmith.systems.choice import with_choices
 from ledesmith.systems.settings import TemplateDecoding
+from ledesmith.systems.stages import Corpus
 from ledesmith.systems.words import BREAK, Extension, WordSystem
 from ledesmith.tables import Row
 
@@ -18,6 +20,7 @@ class Rewriter(WordSystem):
     """A word-level system that chooses a template, and writes from it and the source."""
 
     decoding = TemplateDecoding
+    unrecorded = WordSystem.unrecorded | {"scale_bilinear": True}
 
     def template_ids(self, text: str, extension: Extension) -> NDArray[np.int32]:
         """A rare word of the template's can be copied only if the source has it too."""
@@ -29,17 +32,27 @@ class Rewriter(WordSystem):
         template = self.template_ids(next(iter(example["choices"]), ""), extension)
         return super().arrays(example, source, extension) | {"template": template}
 
+    def examples(self, corpus: Corpus, split: str) -> Iterable[Row]:
+        """Return a split's examples, each with the template to train on."""
+        return with_choices(corpus.read(split), self.settings.train_template)
+
+    def fit(self, corpus: Corpus, checkpoints: Path) -> Row:
+        """Train the network, and note which template it should then be given."""
+        self.learnt["template"] = "first" if self.settings.train_template == "first" else "rerank"
+        return super().fit(corpus, checkpoints)
+
     def scored(self, examples: Iterable[Row], settings: TemplateDecoding) -> Iterable[Row]:
         """The examples, with a `salience` for each template."""
         return examples
 
     def predict(self, examples: Iterable[Row], settings: Any = None) -> Iterator[Row]:
         """An example may have `templates`, a {"text": …} for each; without any, none is used."""
-        settings = settings or TemplateDecoding()
-        if settings.template == "rerank":
+        settings = settings or TemplateDecoding(template=None)
+        usual = self.learnt.get("template", "rerank") if settings.rewrite else "rerank"
+        if (how := settings.template or usual) == "rerank":
             examples = self.scored(examples, settings)
         count = max(settings.alternatives, 1)
-        chosen, again = tee(with_choices(examples, settings.template, settings.candidates, count))
+        chosen, again = tee(with_choices(examples, how, settings.candidates, count))
         each = (e | {"choices": [text]} for e in again for text in e["choices"] or [""])
         written = super().predict(each, settings) if settings.rewrite else map(_unchanged, each)
         for example in chosen:

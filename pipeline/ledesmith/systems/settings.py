@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from ledesmith.config.schema import Settings
+from ledesmith.config.schema import Settings, optional
 from ledesmith.config.settings import Rate, Share, WordModel, WordSearch
 
 TemplateChoice = Literal["rerank", "first", "random", "max", "optimal"]
@@ -56,14 +56,18 @@ class TemplateTraining(Seq2SeqTraining):
 
     template_tokens: PositiveInt = 50
     """The most tokens to read of a template."""
+    scale_bilinear: bool = optional(True)
+    """Divide the product of the source's and the template's vectors by `width`. Adam needs that at
+    a high rate; under SGD, it would all but stop the matrix from learning."""
 
 
 class TemplateDecoding(WordDecoding):
     """How a template is chosen and rewritten."""
 
-    template: TemplateChoice = "rerank"
-    """The template that is rewritten. `max` and `optimal` read the reference, and are marked as
-    upper bounds."""
+    template: TemplateChoice | None = "rerank"
+    """The template that is rewritten. If unset, it is `first` for a model that trained on the first
+    hit, and else `rerank`. `max` and `optimal` read the reference, and are marked as upper
+    bounds."""
     candidates: PositiveInt = 30
     """The number of search hits to choose among."""
     alternatives: NonNegativeInt = 0

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -218,10 +217,10 @@ def decode_system(
     fetched = {key: str(folder) for key, folder in corpus.models.items()}
     decoding = validate(find(system).decoding, settings | fetched, system)
     entry = find(system).under(dict(decoding))
-    start, end = (corpus.size(split) * number // shards for number in (shard, shard + 1))
-    test = islice(corpus.test_examples(entry.upper_bound, split), start, end)
+    every = corpus.test_examples(entry.upper_bound, split)
+    test, size = tables.shard_of(every, corpus.size(split), shard, shards)
     predictor = open_system(system, decoding, model)
-    bar = progress(None, system, end - start)
+    bar = progress(None, system, size)
 
     def counted(written: Iterable[Any]) -> Iterator[Any]:
         for prediction in written:

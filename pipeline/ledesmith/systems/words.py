@@ -54,6 +54,8 @@ class WordSystem:
 
     network_class: ClassVar[Callable[..., Generator]]
     decoding: ClassVar[type[WordDecoding]] = WordDecoding
+    # The settings that give stored weights their meaning, as a card that lacks them means them.
+    unrecorded: ClassVar[Row] = {"tokenizer": "plain"}
 
     def __init__(
         self, settings: Any, vocabulary: Vocabulary, spellings: dict[str, str], learnt: Row
@@ -194,7 +196,8 @@ class WordSystem:
         save_weights(system.network, folder / WEIGHTS)
         write_json(folder / VOCABULARY, vocabulary.tokens)
         write_json(folder / _SPELLINGS, spellings)
-        return card | {"learnt": system.learnt, "tokenizer": settings.tokenizer}
+        recorded = {key: getattr(settings, key) for key in cls.unrecorded}
+        return card | {"learnt": system.learnt, **recorded}
 
     @classmethod
     def load(cls, folder: Path, card: Row) -> Self:
@@ -203,7 +206,8 @@ class WordSystem:
         assert training is not None
         vocabulary = Vocabulary(read_json(folder / VOCABULARY))
         spellings = read_json(folder / _SPELLINGS)
-        settings = training(**card["settings"] | {"tokenizer": card.get("tokenizer", "plain")})
+        recorded = {key: card.get(key, meant) for key, meant in cls.unrecorded.items()}
+        settings = training(**card["settings"] | recorded)
         system = cls(settings, vocabulary, spellings, card["learnt"])
         load_weights(system.network, folder / WEIGHTS)
         system.network.to(pick_device()).eval()

@@ -71,13 +71,17 @@ def detect_topics(
     topics: Path,
     screen_error: float = 0,
     classify_junk: bool = False,
+    shard: int = 0,
+    shards: int = 1,
 ) -> None:
+    """Write a topic for each paragraph of the examples, or of one run of them."""
     model, is_noise = TopicDetector.load(detector), matcher(noise_patterns)
     label = labeller(model, examples, screen_error)
-    rows = tables.read(examples, ["id", "title", "paragraphs", "has_facts"])
+    every = tables.read(examples, ["id", "title", "paragraphs", "has_facts"])
+    rows, size = tables.shard_of(every, tables.count_rows(examples), shard, shards)
     sizes: Counter[str] = Counter()
     with tables.writing(topics, tables.TOPICS) as table:
-        for chunk in tables.chunks(progress(rows, "detect", tables.count_rows(examples)), 128):
+        for chunk in tables.chunks(progress(rows, "detect", size), 128):
             for row in topic_rows(chunk, label, is_noise, classify_junk):
                 sizes[row["topic"]] += 1
                 table.add(row)
@@ -91,3 +95,11 @@ def detect_topics(
             sizes[NOISE],
             sizes.total(),
         )
+
+
+def gather_topics(*, parts: list[Path], topics: Path) -> None:
+    """Join the shards of a dataset's topics."""
+    notes = list(map(tables.notes, parts))
+    sizes = sum((Counter(own["sizes"]) for own in notes), Counter[str]())
+    rows = (row for part in parts for row in tables.read(part))
+    tables.write(topics, tables.TOPICS, rows, order=notes[0]["order"], sizes=sizes)

@@ -104,8 +104,8 @@ class Plan:
             paths = [path for run in runs if (path := systems.model(self, *run))]
         else:
             paths = [self.path(f"{target}_system", *run) for run in runs]
-        if target == "decode":
-            jobs = (self.job("decode_system", dataset=name, system=system) for name, _ in runs)
+        if target in ("decode", "score"):
+            jobs = (self.job(f"{target}_system", dataset=name, system=system) for name, _ in runs)
             paths += [part for job in jobs for part in job.inputs.get("parts", ())]
         if not paths:
             raise UserError(f"--redo: '{system}' has no stage '{target}'; try decode:{system}")

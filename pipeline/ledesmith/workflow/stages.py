@@ -45,6 +45,8 @@ STAGES = {
     "train_detector": Stage(
         "detector", _DATASET + "/detector", topics.train_detector, topics.has_own_detector
     ),
+    "detect_shard": Stage("detect", _WORK + "/detect/{shard}.parquet", topics.detect_shard),
+    "gather_topics": Stage("detect", _DATASET + "/topics.parquet", topics.detect_topics),
     "detect_topics": Stage("detect", _DATASET + "/topics.parquet", topics.detect_topics),
     "build_index": Stage("index", _DATASET + "/index", retrieval.build_index),
     "retrieve_shard": Stage(
@@ -66,6 +68,8 @@ STAGES = {
     "gather_predictions": Stage("decode", _SYSTEM + "/predictions.parquet", systems.decode_system),
     "decode_online": Stage("decode", _SYSTEM + "/predictions.parquet", systems.decode_system),
     "decode_system": Stage("decode", _SYSTEM + "/predictions.parquet", systems.decode_system),
+    "score_shard": Stage("score", _WORK + "/score/{system}/{shard}.parquet", results.score_shard),
+    "gather_system_scores": Stage("score", _SYSTEM + "/scores.parquet", results.score_system),
     "score_system": Stage("score", _SYSTEM + "/scores.parquet", results.score_system),
     "gather_scores": Stage("score", results.SCORES, results.gather_scores),
     "write_report": Stage("report", results.REPORT, results.write_report),

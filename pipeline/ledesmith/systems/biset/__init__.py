@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import PositiveInt, model_validator
 
 from ledesmith.api import System
+from ledesmith.config.schema import optional
 from ledesmith.systems.presets import LSTMS
 from ledesmith.systems.settings import (
     TemplateDecoding,
@@ -20,9 +21,11 @@ class BisetTraining(TemplateTraining):
     fusion: Literal["gates", "concatenation", "self-attention", "dcn"] = "gates"
     """The way in which the template joins the source."""
     t2a: bool = True
-    """Use the template-to-article gate. Without it, A2T mixes in the template's vector."""
+    """Use the template-to-article gate. Without it, the source is read alone."""
     a2t: bool = True
-    """Use the article-to-template gate. Without either gate, the source is read alone."""
+    """Use the article-to-template gate."""
+    mix_template: bool = optional(False)
+    """Without T2A, have A2T mix in the template's vector, which the paper does not."""
     heads: PositiveInt = 4
     """The number of attention heads, for `fusion: self-attention`."""
     train_template: Literal["rerank", "first", "max"] = "rerank"
@@ -44,6 +47,7 @@ PAPER = LSTMS | {
     "decay_from": 50_000,
     "max_steps": 100_000,
     "length_penalty": 0,
+    "scale_bilinear": False,
 }
 
 SYSTEM = System(

@@ -6,7 +6,6 @@ d = σ(h^s W_d h^t + b_d),  z_i = d h^g_i + (1 - d) h^s_i        article to temp
 h^s and h^t are one vector a text. The template is chosen by `retrieve/reranker.py`.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
@@ -18,11 +17,8 @@ from ledesmith.nn.generator import Memory
 from ledesmith.nn.transformer import Attention
 from ledesmith.nn.vocabulary import PAD
 from ledesmith.systems.biset import BisetTraining
-from ledesmith.systems.choice import with_choices
 from ledesmith.systems.rewriter import Rewriter
 from ledesmith.systems.seq2seq.network import Seq2SeqNetwork
-from ledesmith.systems.stages import Corpus
-from ledesmith.tables import Row
 
 
 class Text(NamedTuple):
@@ -38,12 +34,13 @@ class Gates(nn.Module):
 
     def __init__(self, settings: BisetTraining) -> None:
         super().__init__()
-        self.t2a, self.a2t = settings.t2a, settings.a2t
+        # Without T2A, h^g is h^s, and A2T has nothing to choose between.
+        self.t2a, self.a2t = settings.t2a, settings.a2t and (settings.t2a or settings.mix_template)
         if self.t2a:
             self.from_source = nn.Linear(settings.width, settings.width, bias=False)
             self.from_template = nn.Linear(settings.width, settings.width)
         if self.a2t:
-            self.confidence = Bilinear(settings.width)
+            self.confidence = Bilinear(settings.width, settings.scale_bilinear)
 
     def forward(self, source: Text, template: Text) -> tuple[Tensor, Tensor]:
         """Return the source's words and its filtered states."""
@@ -53,7 +50,7 @@ class Gates(nn.Module):
                 source.states
                 * (self.from_source(source.states) + self.from_template(guide)).sigmoid()
             )
-        else:  # with h^g = h^s, A2T would have nothing to choose between
+        else:
             gated = guide if self.a2t else source.states
         if not self.a2t:
             return source.words, gated
@@ -123,7 +120,4 @@ class Biset(Rewriter):
     """The `biset` system."""
 
     network_class = BisetNetwork
-
-    def examples(self, corpus: Corpus, split: str) -> Iterable[Row]:
-        """Return a split's examples, each with the template to train on."""
-        return with_choices(corpus.read(split), self.settings.train_template)
+    unrecorded = Rewriter.unrecorded | {"mix_template": True}

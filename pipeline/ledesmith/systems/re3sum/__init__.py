@@ -6,7 +6,12 @@ from pydantic import PositiveInt
 
 from ledesmith.api import System
 from ledesmith.systems import seq2seq
-from ledesmith.systems.settings import TemplateDecoding, TemplateTraining, picks_by_reference
+from ledesmith.systems.settings import (
+    TemplateChoice,
+    TemplateDecoding,
+    TemplateTraining,
+    picks_by_reference,
+)
 
 
 class Re3SumTraining(TemplateTraining):
@@ -19,14 +24,27 @@ class Re3SumTraining(TemplateTraining):
     train_template: Literal["first", "max"] = "first"
     """The template that training rewrites. The paper's is `max`, but a small model that trains on
     the best learns to trust any template."""
+    copy_template: bool = False
+    """Let the pointer copy from the template too, which brings in other stories' names."""
 
 
-PAPER = seq2seq.PAPER | {"sampled": 30, "search_score": False, "train_template": "max"}
+class Re3SumDecoding(TemplateDecoding):
+    """How `re3sum` chooses a template and rewrites it."""
+
+    template: TemplateChoice | None = None
+
+
+PAPER = seq2seq.PAPER | {
+    "sampled": 30,
+    "search_score": False,
+    "train_template": "max",
+    "scale_bilinear": False,
+}
 
 SYSTEM = System(
     f"{__name__}.network:Re3Sum",
     "Reranks retrieved summaries, and rewrites the best (ACL 2018).",
-    TemplateDecoding,
+    Re3SumDecoding,
     Re3SumTraining,
     needs=("templates",),
     upper_bound_if=picks_by_reference,

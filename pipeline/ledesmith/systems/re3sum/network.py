@@ -16,15 +16,14 @@ from torch import Tensor, nn
 from ledesmith.metrics.salience import saliences
 from ledesmith.nn.batches import Arrays, Batch, collate, in_batches, to_device
 from ledesmith.nn.blocks import Bilinear
-from ledesmith.nn.generator import Memory
+from ledesmith.nn.generator import Decoded, Memory
 from ledesmith.nn.ranking import candidate_arrays, salience_loss, sample, with_saliences
+from ledesmith.nn.search import State
 from ledesmith.nn.vocabulary import PAD
-from ledesmith.systems.choice import with_choices
 from ledesmith.systems.re3sum import Re3SumTraining
 from ledesmith.systems.rewriter import Rewriter
 from ledesmith.systems.seq2seq.network import Seq2SeqNetwork
 from ledesmith.systems.settings import TemplateDecoding
-from ledesmith.systems.stages import Corpus
 from ledesmith.tables import Row
 
 
@@ -33,8 +32,8 @@ class Re3SumNetwork(Seq2SeqNetwork):
 
     def __init__(self, settings: Re3SumTraining, size: int) -> None:
         super().__init__(settings, size)
-        self.sampled = settings.sampled
-        self.saliency = Bilinear(settings.width)
+        self.sampled, self.copies_template = settings.sampled, settings.copy_template
+        self.saliency = Bilinear(settings.width, settings.scale_bilinear)
         self.search_weights = nn.Linear(2, 1) if settings.search_score else None
 
     def encode(self, batch: Batch) -> Memory:
@@ -42,7 +41,18 @@ class Re3SumNetwork(Seq2SeqNetwork):
         source, final = self.read_text(batch["source"])
         template, _ = self.read_text(batch["template"])
         words = torch.cat([batch["source"], batch["template"]], 1)
-        return self.build_memory(words, torch.cat([source, template], 1), final)
+        memory = self.build_memory(words, torch.cat([source, template], 1), final)
+        own = nn.functional.pad(batch["source"], (0, template.shape[1]), value=PAD)
+        return memory if self.copies_template else memory | {"words": own}
+
+    def decode(self, previous: Tensor, inputs: Tensor, state: State, memory: Memory) -> Decoded:
+        """The decoder attends to both texts, and the pointer has that attention on the source."""
+        decoded = super().decode(previous, inputs, state, memory)
+        if self.copies_template or decoded.attention is None:
+            return decoded
+        words, attention = memory["words"], decoded.attention
+        own = attention.reshape(len(words), -1, words.shape[1]) * (words != PAD)[:, None]
+        return decoded._replace(attention=nn.functional.normalize(own, 1, -1).view_as(attention))
 
     def saliency_logits(self, candidates: Tensor, search: Tensor, source: Tensor) -> Tensor:
         """For candidates [rows, candidates, tokens], and h_x [rows, width]."""
@@ -69,13 +79,10 @@ class Re3Sum(Rewriter):
 
     network_class = Re3SumNetwork
     network: Re3SumNetwork
+    unrecorded = Rewriter.unrecorded | {"copy_template": True}
 
     def _candidates(self, hits: list[Row]) -> Arrays:
         return candidate_arrays([self.template_ids(hit["text"], {}) for hit in hits], hits)
-
-    def examples(self, corpus: Corpus, split: str) -> Iterable[Row]:
-        """Return a split's examples, each with the template to train on."""
-        return with_choices(corpus.read(split), self.settings.train_template)
 
     def item(self, example: Row) -> Arrays:
         """Return a training example's arrays, with every candidate and its s*."""

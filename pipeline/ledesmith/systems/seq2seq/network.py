@@ -44,7 +44,8 @@ class Seq2SeqNetwork(Recurrent):
 
     def build_memory(self, words: Tensor, states: Tensor, final: Tensor) -> Memory:
         """Return encoded words as what the decoder reads."""
-        return {"words": words, "states": states, "keys": self.keys(states), "final": final}
+        keys, real = self.keys(states), words != PAD
+        return {"words": words, "real": real, "states": states, "keys": keys, "final": final}
 
     def encode(self, batch: Batch) -> Memory:
         """Return what the decoder reads of a batch of sources."""
@@ -62,7 +63,7 @@ class Seq2SeqNetwork(Recurrent):
             before = state["hidden"][:, n], state["cell"][:, n]
             layers.append(lstm(self.dropout(below) if n else below, before))
             below = layers[-1][0]
-        context, attention = attend(below, memory["keys"], memory["states"], memory["words"] != PAD)
+        context, attention = attend(below, memory["keys"], memory["states"], memory["real"])
         feed = self.combine(torch.cat([context, below], -1)).tanh()
         hidden, cell = (torch.stack(column, 1) for column in zip(*layers, strict=True))
         return Decoded(feed, attention, {"hidden": hidden, "cell": cell, "feed": feed})

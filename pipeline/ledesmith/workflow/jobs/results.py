@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 SCORES, REPORT, SUMMARY = "results/scores.csv", "results/report.html", "work/summary.txt"
 
 
-def score_system(plan: Plan, dataset: str, system: str) -> Job:
-    """Score each of a system's summaries."""
+def _scoring(plan: Plan, dataset: str, system: str) -> Job:
     scoring = plan.datasets[dataset].scoring
     arguments = {
-        "settings": scoring.model_dump(exclude={"baseline"}),
+        "settings": scoring.model_dump(exclude={"baseline", "shards"}),
         "domain": systems.wording(plan, dataset),
     }
     inputs = {
@@ -26,6 +25,20 @@ def score_system(plan: Plan, dataset: str, system: str) -> Job:
         "predictions": plan.path("decode_system", dataset, system),
     }
     return with_models(Job("evaluate.stage.score_system", 4, arguments, inputs), scoring.models())
+
+
+def score_shard(plan: Plan, dataset: str, system: str, shard: str) -> Job:
+    """Score one run of a system's summaries."""
+    place = {"shard": int(shard), "shards": plan.datasets[dataset].scoring.shards}
+    return _scoring(plan, dataset, system).add(settings=place)
+
+
+def score_system(plan: Plan, dataset: str, system: str) -> Job:
+    """Score each of a system's summaries, or join the shards that did."""
+    if (count := plan.datasets[dataset].scoring.shards) == 1:
+        return _scoring(plan, dataset, system)
+    parts = [plan.path("score_shard", dataset, system, shard=str(n)) for n in range(count)]
+    return Job("evaluate.stage.gather_system_scores", 1, inputs={"parts": parts})
 
 
 def scores_with_torch(plan: Plan, dataset: str, system: str) -> bool:

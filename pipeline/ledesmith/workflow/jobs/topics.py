@@ -109,7 +109,7 @@ def train_detector(plan: Plan, dataset: str) -> Job:
     job = Job(
         "topics.detector.train_detector",
         1,
-        {"settings": settings.detector.model_dump(exclude={"borrow", "screen_error"})},
+        {"settings": settings.detector.model_dump(exclude={"borrow", "screen_error", "shards"})},
         {"paragraphs": plan.path("label_paragraphs", dataset)},
         resumes=True,
         data_parallel=True,
@@ -117,8 +117,7 @@ def train_detector(plan: Plan, dataset: str) -> Job:
     return with_model(job, "encoder", settings.detector.model)
 
 
-def detect_topics(plan: Plan, dataset: str) -> Job:
-    """Give each source paragraph a topic."""
+def _detection(plan: Plan, dataset: str) -> Job:
     settings = plan.datasets[dataset]
     arguments = {
         "noise_patterns": settings.noise.patterns,
@@ -127,3 +126,17 @@ def detect_topics(plan: Plan, dataset: str) -> Job:
     arguments |= {"classify_junk": True} if settings.noise.classifier else {}
     inputs = {"examples": plan.examples(dataset), "detector": detector(plan, dataset)}
     return Job("topics.detect.detect_topics", 2, arguments, inputs)
+
+
+def detect_shard(plan: Plan, dataset: str, shard: str) -> Job:
+    """Give each paragraph of one run of the examples a topic."""
+    place = {"shard": int(shard), "shards": plan.datasets[dataset].detector.shards}
+    return _detection(plan, dataset).add(settings=place)
+
+
+def detect_topics(plan: Plan, dataset: str) -> Job:
+    """Give each source paragraph a topic, or join the shards that did."""
+    if (count := plan.datasets[dataset].detector.shards) == 1:
+        return _detection(plan, dataset)
+    parts = plan.shards("detect_shard", dataset, count)
+    return Job("topics.detect.gather_topics", 1, inputs={"parts": parts})
