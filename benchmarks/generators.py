@@ -17,6 +17,7 @@ import torch
 from harness import print_table
 from ledesmith.nn.batches import collate, to_device
 from ledesmith.nn.device import autocast
+from ledesmith.nn.search import reordered
 from ledesmith.nn.trainer import Data, Trainer
 from ledesmith.nn.vocabulary import SPECIALS, START, Vocabulary
 from ledesmith.systems.registry import SYSTEMS
@@ -56,7 +57,7 @@ def training_rate(system: Any, items: list[Any]) -> float:
 def token_milliseconds(network: Any, items: list[Any]) -> list[float]:
     """A step of the decoder, with the reordering of its state that a beam search does."""
     device, times = network.embedding.weight.device, []
-    rows = torch.arange(ROWS, device=device)[:, None]
+    rows = torch.arange(ROWS, device=device)
     with autocast(device):
         memory = network.encode(to_device(collate(items[:ROWS]), device))
         state = {name: torch.stack([own] * BEAMS, 1) for name, own in network.start(memory).items()}
@@ -64,7 +65,7 @@ def token_milliseconds(network: Any, items: list[Any]) -> list[float]:
             start, parents = now(), torch.randint(BEAMS, (ROWS, BEAMS), device=device)
             words = parents + len(SPECIALS) if token else torch.full_like(parents, START)
             _, state = network.step(words, state, memory)
-            state = {name: own[rows, parents] for name, own in state.items()}
+            state = reordered(state, rows, parents)
             times.append(1000 * (now() - start))
     return [round(median(times[end - 20 : end]), 1) for end in (25, 100, TOKENS)]
 

@@ -14,8 +14,9 @@ from ledesmith.api import Need
 from ledesmith.config.settings import WordModel
 from ledesmith.nn.batches import collate
 from ledesmith.nn.generator import Generator
+from ledesmith.nn.search import reordered
 from ledesmith.nn.trainer import Trainer
-from ledesmith.nn.vocabulary import END, PAD, START, UNKNOWN
+from ledesmith.nn.vocabulary import END, PAD, SPECIALS, START, UNKNOWN
 from ledesmith.systems import stages
 from ledesmith.systems.cv_s2d import StructuredDecoding
 from ledesmith.systems.registry import SYSTEMS
@@ -217,6 +218,29 @@ def test_a_word_at_a_time_equals_the_full_pass(generator):
         found = log_probs.gather(-1, word[..., None])[..., 0]
         torch.testing.assert_close(found[word != PAD], wanted[word != PAD], rtol=1e-4, atol=1e-4)
         previous = word.masked_fill(word == END, START)
+
+
+@each_generator
+@torch.no_grad()
+def test_beams_that_are_reordered_and_dropped_keep_their_own_past(generator):
+    """For long enough that a Transformer sweeps out what its dead beams wrote."""
+    network, items = generator
+    if not network.copying:
+        network.bias[UNKNOWN] = -50
+    draw, beams = torch.Generator().manual_seed(0), 7
+    memory, rows = network.encode(collate(items[:3])), torch.arange(3)
+    state = {name: torch.stack([own] * beams, 1) for name, own in network.start(memory).items()}
+    texts, scores = torch.full((3, beams, 1), START), torch.zeros(3, beams, 0)
+    for _ in range(30):
+        log_probs, state = Generator.step(network, texts[..., -1], state, memory)
+        parents = torch.randint(beams, (3, beams), generator=draw)
+        words = torch.randint(len(SPECIALS), 20, (3, beams, 1), generator=draw)
+        texts, scores, log_probs = (t[rows[:, None], parents] for t in (texts, scores, log_probs))
+        texts = torch.cat([texts, words], -1)
+        scores = torch.cat([scores, log_probs.gather(-1, words)], -1)
+        state = reordered(state, rows, parents)
+    expected = [network.word_log_probs(text[:, 1:], memory) for text in texts.unbind(1)]
+    torch.testing.assert_close(scores, torch.stack(expected, 1), rtol=1e-3, atol=1e-3)
 
 
 def test_training_and_decoding_import_nothing_that_a_gpu_node_may_lack():

@@ -11,6 +11,7 @@ from scipy import stats
 import ledesmith
 from ledesmith.cli import main
 from ledesmith.errors import UserError
+from ledesmith.metrics import ngrams
 from ledesmith.metrics.significance import interval, paired_difference
 from ledesmith.nn.pretrained import load_pretrained
 
@@ -82,6 +83,13 @@ def test_repetition_and_novelty_by_hand():
     assert (result["repetition"], result["novel_1"], result["novel_2"]) == pytest.approx(
         (20, 100 / 7, 100 / 3)
     )
+
+
+def test_a_sentence_with_nine_tenths_of_one_source_sentence_in_order_is_a_copy():
+    source = ["a b c d e f g h i j k l", "m n o p q"]
+    copies = ["a b c d e f g h i z", "b d f h", "M n, o."]
+    own = ["a b c d e f g h y z", "e d c b a", "a b c m n o", "z", "q p"]
+    assert ngrams.own_sentences([*copies, *own], source) == 100 * 5 / 8
 
 
 def test_another_script_is_scored_and_said_to_be(caplog):

@@ -31,6 +31,7 @@ class Generator(nn.Module):
     """The decoder may have several rows in a run for each row of the memory, as a beam has."""
 
     needs_pointer = False  # True where `decode` gives no attention
+    shared: frozenset[str] = frozenset()  # the state that has a row an example, not a row a beam
 
     def __init__(self, settings: WordModel, size: int, state_width: int | None = None) -> None:
         super().__init__()
@@ -114,7 +115,7 @@ class Generator(nn.Module):
 
     def step(self, previous: Tensor, state: State, memory: Memory) -> tuple[Tensor, State]:
         """One word for `beam_search`: everything is [rows, beams, ...]."""
-        flat = {name: value.flatten(0, 1) for name, value in state.items()}
+        flat = {n: v[:, 0] if n in self.shared else v.flatten(0, 1) for n, v in state.items()}
         inputs, (features, attention, flat) = self._run(previous.reshape(-1, 1), flat, memory)
         words, states = memory["words"], memory["states"]
         if self.copying:
@@ -124,7 +125,12 @@ class Generator(nn.Module):
         else:
             probs = self._logits(features).softmax(-1)
             probs = probs if attention is None else _without_unknown(probs, attention, words)
-        return probs.log_(), {name: v.unflatten(0, previous.shape) for name, v in flat.items()}
+        return probs.log_(), {
+            name: value[:, None].expand(*previous.shape, *value.shape[1:])
+            if name in self.shared
+            else value.unflatten(0, previous.shape)
+            for name, value in flat.items()
+        }
 
     def search(
         self, memory: Memory, state: State, owners: Tensor, settings: Search

@@ -67,6 +67,18 @@ def _best(log_probs: Tensor, totals: Tensor, count: int) -> tuple[Tensor, Tensor
     return values, beams.gather(1, picks), words.gather(1, picks).clamp(max=size - 1)
 
 
+def reordered(state: State, going: Tensor, parents: Tensor) -> State:
+    """The state of the rows that go on, for each new beam. What beams share is not copied."""
+
+    def of(value: Tensor) -> Tensor:
+        if value.stride(1):
+            return value[going[:, None], parents]
+        own = value[:, :1] if len(going) == len(value) else value[going, :1]
+        return own.expand(*parents.shape, *value.shape[2:])
+
+    return {name: of(value) for name, value in state.items()}
+
+
 @torch.no_grad()
 def beam_search(
     step: Step,
@@ -118,7 +130,7 @@ def beam_search(
             break
         parents, words = parents[going], words[going]
         tokens = torch.cat([tokens[going[:, None], parents], words[..., None]], -1)
-        state = {name: value[going[:, None], parents] for name, value in state.items()}
+        state = reordered(state, going, parents)
         if len(going) < len(rows):
             rows, totals, ended = rows[going], totals[going], ended[going]
     return [

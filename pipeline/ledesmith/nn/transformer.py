@@ -68,14 +68,15 @@ class Layer(nn.Module):
         return self.feed_forward(inputs + self.dropout(read))
 
     def causal_self_attention(
-        self, inputs: Tensor, past: Tensor | None = None
+        self, inputs: Tensor, past: Tensor | None = None, mask: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        """Causal self-attention alone, and the keys and values so far."""
+        """Causal self-attention alone, or under `mask`; and the keys and values so far."""
         normal = self.norm(inputs)
         pairs = self.attention.pairs(normal)
         pairs = pairs if past is None else torch.cat([past.to(pairs.dtype), pairs], 1)
         new, total = inputs.shape[1], pairs.shape[1]
-        mask = torch.ones(1, new, total, dtype=torch.bool, device=inputs.device).tril(total - new)
+        if mask is None:
+            mask = inputs.new_ones(1, new, total, dtype=torch.bool).tril(total - new)
         return inputs + self.dropout(self.attention(normal, pairs, mask)), pairs
 
 
@@ -87,10 +88,10 @@ class DecoderLayer(nn.Module):
         self.source = Attention(width, heads)
 
     def forward(
-        self, inputs: Tensor, past: Tensor, source: Tensor, real: Tensor
+        self, inputs: Tensor, past: Tensor, source: Tensor, real: Tensor, mask: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
         """`source` is `self.source.pairs` of the encoder's states."""
-        states, past = self.own.causal_self_attention(inputs, past)
+        states, past = self.own.causal_self_attention(inputs, past, mask)
         read = self.source(self.norm(states), source, real[:, None])
         return self.own.feed_forward(states + self.own.dropout(read)), past
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ledesmith.nn.batches import Arrays
 from ledesmith.systems.choice import with_choices
-from ledesmith.systems.settings import TemplateDecoding
+from ledesmith.systems.settings import TemplateChoice, TemplateDecoding
 from ledesmith.systems.stages import Corpus
 from ledesmith.systems.words import BREAK, Extension, WordSystem
 from ledesmith.tables import Row
@@ -48,7 +48,8 @@ class Rewriter(WordSystem):
     def predict(self, examples: Iterable[Row], settings: Any = None) -> Iterator[Row]:
         """An example may have `templates`, a {"text": …} for each; without any, none is used."""
         settings = settings or TemplateDecoding(template=None)
-        usual = self.learnt.get("template", "rerank") if settings.rewrite else "rerank"
+        learnt: TemplateChoice = self.learnt.get("template", "rerank")
+        usual = learnt if settings.rewrite else "rerank"
         if (how := settings.template or usual) == "rerank":
             examples = self.scored(examples, settings)
         count = max(settings.alternatives, 1)

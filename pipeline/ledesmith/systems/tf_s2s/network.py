@@ -1,16 +1,31 @@
-"""WikiCatSum's TF-S2S: the Transformer encoder-decoder (Vaswani et al. 2017)."""
+"""WikiCatSum's TF-S2S: the Transformer encoder-decoder (Vaswani et al. 2017).
+
+An example's beams keep their keys and values in one list, and `seen` marks each beam's own. They
+differ only in their last few words, so a step reads the list once and reorders only the marks.
+"""
 
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from ledesmith.nn.batches import Batch
 from ledesmith.nn.generator import Decoded, Generator, Memory
 from ledesmith.nn.search import State
-from ledesmith.nn.transformer import DecoderLayer, Encoder, with_positions
+from ledesmith.nn.transformer import DecoderLayer, Encoder, sinusoids, with_positions
 from ledesmith.nn.vocabulary import PAD
 from ledesmith.systems.tf_s2s import TransformerTraining
 from ledesmith.systems.words import WordSystem
+
+_SWEPT_EVERY = 64  # entries
+
+
+def _swept(seen: Tensor, pasts: State) -> tuple[Tensor, State]:
+    """Without the entries of beams that have died. `seen` is [rows, beams, entries]."""
+    alive = seen.any(1)
+    kept = (~alive).byte().argsort(dim=1, stable=True)[:, : int(alive.sum(1).max())]
+    rows = torch.arange(len(seen), device=seen.device)[:, None]
+    return seen.mT[rows, kept].mT, {name: past[rows, kept] for name, past in pasts.items()}
 
 
 class TransformerNetwork(Generator):
@@ -26,6 +41,7 @@ class TransformerNetwork(Generator):
             DecoderLayer(*settings.layer) for _ in range(settings.decoder_layers)
         )
         self.norm = nn.LayerNorm(settings.width)
+        self.shared = frozenset(f"past{n}" for n in range(settings.decoder_layers))
 
     def build_memory(self, words: Tensor, states: Tensor) -> Memory:
         """Return encoded words, with each decoder layer's keys and values for them."""
@@ -41,15 +57,29 @@ class TransformerNetwork(Generator):
 
     def start(self, memory: Memory) -> State:
         """Return the decoder's state before its first word."""
-        return {f"past{n}": memory["pairs0"][:, :0] for n in range(len(self.decoder))}
+        pasts = dict.fromkeys(self.shared, memory["pairs0"][:, :0])
+        return pasts | {"seen": memory["words"][:, :0].bool()}
 
     def decode(self, previous: Tensor, inputs: Tensor, state: State, memory: Memory) -> Decoded:
         """Return the decoder's features for the next words, and its new state."""
-        states = with_positions(self.widen(inputs), state["past0"].shape[1])
-        real, pasts = memory["words"] != PAD, {}
+        real, (count, length) = memory["words"] != PAD, previous.shape
+        rows, beams = len(real), count // len(real)
+        seen = state["seen"].unflatten(0, (rows, beams))
+        pasts = {name: state[name] for name in self.shared}
+        if seen.shape[-1] > _SWEPT_EVERY and seen.shape[-1] % _SWEPT_EVERY < beams:
+            seen, pasts = _swept(seen, pasts)
+        new = torch.arange(beams * length, device=inputs.device)
+        own = (new[:, None] // length == new // length) & (new[:, None] >= new)
+        mask = torch.cat([seen.repeat_interleave(length, 1), own.expand(rows, -1, -1)], -1)
+        states = self.widen(inputs).reshape(rows, beams * length, -1)
+        states = states + sinusoids(mask.sum(-1) - 1, states.shape[-1])
         for n, layer in enumerate(self.decoder):
-            states, pasts[f"past{n}"] = layer(states, state[f"past{n}"], memory[f"pairs{n}"], real)
-        return Decoded(self.norm(states), None, pasts)
+            past, source = pasts[f"past{n}"], memory[f"pairs{n}"]
+            states, pasts[f"past{n}"] = layer(states, past, source, real, mask)
+        features = self.norm(states).reshape(count, length, -1)
+        return Decoded(
+            features, None, pasts | {"seen": mask[:, length - 1 :: length].flatten(0, 1)}
+        )
 
 
 class TfS2s(WordSystem):
