@@ -134,6 +134,27 @@ def test_the_constraint_stops_a_memorised_name_that_the_source_lacks(trained):
     assert beam[0] == truth
 
 
+@pytest.mark.parametrize(
+    "search", [Search(beam_size=1, max_tokens=9), Search(max_tokens=90), Search(min_tokens=50)]
+)
+def test_ctranslate2_writes_what_generate_does(trained, search):
+    system = ledesmith.load(trained / "bart")
+    sources = [system.pair(film(n)).source for n in range(3)]
+    compiled = system.backbone.write(sources, search)
+    generated = system.backbone.write(sources, search, lambda _, scores: scores)
+    assert [beam[0][:70] for beam in compiled] == [beam[0][:70] for beam in generated]
+    assert [len(beam) for beam in compiled] == [search.beam_size] * 3
+
+
+def test_a_t5_writes_with_the_weights_that_it_has_now(tmp_path):
+    settings = FineTuning(epochs=60, patience=60, learning_rate=0.01, freeze_embeddings=False)
+    model, search = Backbone(fixtures.tiny_t5(tmp_path), settings), Search(min_tokens=0)
+    pairs = [Pair(model.source("A tailor"), model.target(["The film"]))]
+    assert model.eval().write([pairs[0].source], search)[0][0] != "The film"
+    model.fit(pairs, pairs, tmp_path / "checkpoints")
+    assert model.eval().write([pairs[0].source], search)[0][0] == "The film"
+
+
 def test_the_loss_is_the_librarys_and_padding_changes_nothing(backbone):
     model = Backbone(backbone, FineTuning()).eval()
     pairs = [

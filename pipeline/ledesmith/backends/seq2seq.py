@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ledesmith.backends.compiled import Compiled, can_compile
 from ledesmith.config.settings import FineTuning, Search
 from ledesmith.errors import UserError
 from ledesmith.nn.batches import Batch, Ids, pad, to_device
@@ -53,6 +54,7 @@ class Backbone(nn.Module):
         self.model, self.tokenizer = load_pretrained(folder, "AutoModelForSeq2SeqLM")
         for table in (self.model.get_input_embeddings(), self.model.get_output_embeddings()):
             table.requires_grad_(not settings.freeze_embeddings)
+        self._compiled: Compiled | None = None
 
     @classmethod
     def for_summaries(cls, folder: Path, name: str) -> Self:
@@ -74,6 +76,8 @@ class Backbone(nn.Module):
 
     def train(self, mode: bool = True) -> Self:
         """Set the mode, with dropout only if the settings ask for it."""
+        if mode:
+            self._compiled = None  # its copy of the weights is about to be stale
         return super().train(mode and self.settings.dropout)
 
     def save(self, folder: Path) -> None:
@@ -147,15 +151,13 @@ class Backbone(nn.Module):
         return Trainer(self, data, self.settings, checkpoints).fit()[1]
 
     @torch.no_grad()
-    def write(
-        self, sources: Sequence[Ids], search: Search, constraint: Constraint | None = None
-    ) -> list[list[str]]:
-        """Each source's beam of texts, best first."""
-        self._require_positions("max_tokens", search.max_tokens + 1)
+    def _generated(
+        self, sources: Sequence[Ids], search: Search, constraint: Constraint | None
+    ) -> list[list[int]]:
         device, beams = self.model.device, search.beam_size
         unknown = self.tokenizer.unk_token_id
         with autocast(device):
-            written = self.model.generate(
+            return self.model.generate(
                 **to_device(self._inputs(sources), device),
                 do_sample=False,
                 num_beams=beams,
@@ -169,8 +171,19 @@ class Backbone(nn.Module):
                 logits_processor=[constraint] if constraint else None,
                 length_penalty=search.length_penalty if beams > 1 else None,
                 early_stopping=True if beams > 1 else None,
-            )
-        texts = [" ".join(text.split()) for text in self.decode(written.tolist())]
+            ).tolist()
+
+    def write(
+        self, sources: Sequence[Ids], search: Search, constraint: Constraint | None = None
+    ) -> list[list[str]]:
+        """Each source's beam of texts, best first."""
+        self._require_positions("max_tokens", search.max_tokens + 1)
+        if constraint or not can_compile(self.model):
+            rows = self._generated(sources, search, constraint)
+        else:
+            self._compiled = self._compiled or Compiled(self.model, self.tokenizer)
+            rows = self._compiled.write(sources, search)
+        texts, beams = [" ".join(text.split()) for text in self.decode(rows)], search.beam_size
         return [texts[start : start + beams] for start in range(0, len(texts), beams)]
 
     def generate(self, prompts: Sequence[str], search: Search) -> list[list[str]]:
