@@ -65,7 +65,9 @@ SAVED_AS = {
 }
 
 
-def read(folder, files, kind="pairs", path="", max_rejects="auto", encoding=None, **columns):
+def read(
+    folder, files, kind="pairs", path="", max_rejects="auto", encoding=None, share=1, **columns
+):
     for name, data in files.items():
         (folder / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "in" / name).write_bytes(data.encode() if isinstance(data, str) else data)
@@ -74,7 +76,7 @@ def read(folder, files, kind="pairs", path="", max_rejects="auto", encoding=None
         path=str(folder / "in" / path),
         columns=Columns(**columns),
         encoding=encoding,
-        settings=Examples(),
+        settings=Examples(share=share),
         max_rejects=max_rejects,
         rejects=folder / "rejects",
         examples=folder / "examples",
@@ -287,3 +289,16 @@ def test_an_article_is_its_body_without_lead_headings_or_references(tmp_path, in
     assert row["summary"] == ["It is a film.", "It is long."]
     assert row["paragraphs"] == ["One. Two.", "Three.", "Four."] + ["Director: Ada."] * infobox
     assert row["sentence_starts"][0] == [0, 5]
+
+
+def test_a_share_thins_every_split_and_a_larger_one_only_adds(tmp_path):
+    lines = (json.dumps({"source": f"Ferry {n} left.", "summary": "Gone"}) for n in range(1000))
+    files = {"a.jsonl": "\n".join(lines)}
+    small, large = (
+        {(row["paragraphs"][0], row["split"]) for row in read(tmp_path, files, share=share)}
+        for share in (0.2, 0.5)
+    )
+    assert small < large and 160 < len(small) < 240 and 450 < len(large) < 550
+    assert {split for _, split in small} == {"train", "valid", "test"}
+    with pytest.raises(UserError, match="keeps no example; raise it"):
+        read(tmp_path, files, share=1e-9)

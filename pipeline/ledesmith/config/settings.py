@@ -67,6 +67,8 @@ class Examples(Settings):
     """Drop the training examples that [repeat](inputs.md#leaks) a `valid` or `test` one."""
     resplit: bool = optional(False)
     """Split a corpus 8:1:1, whatever its columns and file names say."""
+    share: Annotated[float, Field(gt=0, le=1)] = optional(1.0)
+    """Keep only this share of each split, drawn by a stable hash."""
 
 
 class Noise(Settings):

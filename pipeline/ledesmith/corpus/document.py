@@ -40,6 +40,11 @@ def hashed_split(key: str) -> str:
     return {8: "valid", 9: "test"}.get(int.from_bytes(digest[:8]) % 10, "train")
 
 
+def lot(key: str, purpose: str) -> float:
+    """A stable draw from 0 to 1. Draws for different purposes are independent."""
+    return int.from_bytes(hashlib.sha256(f"{purpose}:{key}".encode()).digest()[:6]) / 2**48
+
+
 def named_split(name: str) -> str | None:
     return _SPLIT_NAMES.get(name.strip().lower())
 

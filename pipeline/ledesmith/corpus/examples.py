@@ -15,7 +15,7 @@ from ledesmith import tables
 from ledesmith.config.settings import Columns, Examples
 from ledesmith.corpus import pairs, wikicatsum, wikipedia
 from ledesmith.corpus.caveats import SAMPLE, language_caveat, look_like_alternatives
-from ledesmith.corpus.document import Document, Reject, hashed_split
+from ledesmith.corpus.document import Document, Reject, hashed_split, lot
 from ledesmith.corpus.leaks import find_leaks
 from ledesmith.errors import UserError
 from ledesmith.io.progress import progress
@@ -85,10 +85,16 @@ def example_of(document: Document, settings: Examples) -> Row:
     }
 
 
+def _key(document: Document) -> str:
+    return document.title or " ".join(document.paragraphs)
+
+
 def _fill(table: TableWriter, documents: Iterable[Document], settings: Examples) -> None:
     ids, lacking = SeenKeys(), 0
     sizes = dict.fromkeys(SPLITS, 0)
     for document in progress(documents, "examples"):
+        if settings.share < 1 and lot(_key(document), "share") >= settings.share:
+            continue
         if not document.paragraphs or not document.summary:
             lacking += 1
             continue
@@ -96,6 +102,8 @@ def _fill(table: TableWriter, documents: Iterable[Document], settings: Examples)
         table.add(example_of(replace(document, id=name), settings))
         sizes[str(document.split)] += 1
     table.notes.update(splits=sizes, without_lead_or_body=lacking)
+    if settings.share < 1 and not table.count:
+        raise UserError(f"`examples.share` is {settings.share}, which keeps no example; raise it")
     log.info("examples: %s; %d documents lack a summary or a source", sizes, lacking)
 
 
@@ -138,7 +146,7 @@ def from_articles(
 
 
 def _hashed(document: Document) -> str:
-    return hashed_split(document.title or " ".join(document.paragraphs))
+    return hashed_split(_key(document))
 
 
 def _described(origins: dict[str, Counter[str]]) -> str:

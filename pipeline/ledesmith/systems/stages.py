@@ -10,6 +10,7 @@ from ledesmith import tables
 from ledesmith.api import Settings
 from ledesmith.config.domain import Domain
 from ledesmith.config.schema import validate
+from ledesmith.corpus.document import lot
 from ledesmith.errors import UserError
 from ledesmith.io.files import atomic
 from ledesmith.io.hub import revisions
@@ -47,6 +48,12 @@ class Corpus:
     def size(self, split: str) -> int:
         """Return the number of examples in a split."""
         return sum(row["split"] == split for row in tables.read(self.examples, ["split"]))
+
+    def shuffled_ids(self, split: str) -> list[str]:
+        """Return a split's ids in a stable random order, as a corpus may be sorted by subject."""
+        rows = tables.read(self.examples, ["id", "split"])
+        ids = (row["id"] for row in rows if row["split"] == split)
+        return sorted(ids, key=lambda own: lot(own, "order"))
 
     def require(self, split: str) -> None:
         """Refuse a corpus in which this split is empty."""

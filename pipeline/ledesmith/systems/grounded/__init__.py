@@ -25,7 +25,7 @@ class GroundedTraining(FineTuning):
     """Under `sentences`, withhold the infobox from this share of the examples, for a model that
     will meet sources with none."""
     max_examples: PositiveInt | None = None
-    """Under `sentences`, train on only the first so many examples."""
+    """Under `sentences`, train on only so many examples, drawn by a stable hash."""
     grounding: bool = True
     """Under `whole`, blank the template's names and numbers, revise the targets, and constrain,
     check and fill the output."""

@@ -10,6 +10,7 @@ from ledesmith.grounding.lead.alignment import Aligner, Support, needed
 from ledesmith.grounding.lead.fields import FieldWords, Said, label_of
 from ledesmith.grounding.sources import Source, sources_of
 from ledesmith.io.progress import progress
+from ledesmith.systems.stages import Corpus
 from ledesmith.tables import Row
 
 _FITTED_ON = 3000  # examples that the fields' words are counted in
@@ -24,10 +25,9 @@ def _examples(path: Path, splits: Sequence[str]) -> Iterator[tuple[Row, list[Sou
 def _field_words(path: Path) -> FieldWords:
     openings: list[Said] = []
     others: list[Said] = []
+    drawn = set(Corpus(path).shuffled_ids("train")[:_FITTED_ON])
     for example, sources in _examples(path, ["train"]):
-        if len(openings) == _FITTED_ON:
-            break
-        if fields := list(filter(label_of, sources)):
+        if example["id"] in drawn and (fields := list(filter(label_of, sources))):
             first, *rest = example["summary"]
             aligner = Aligner(fields, example["title"])
             openings.append((first, fields))

@@ -1,10 +1,9 @@
 """Training and decoding for `ledesmith` under `design: sentences`, over `grounding.lead`."""
 
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from jinja2 import Template
 from ledesmith import tables
 from ledesmith.backends.seq2seq import Backbone, Pair
 from ledesmith.config.domain import Domain
+from ledesmith.corpus.document import lot
 from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError, suggest
 from ledesmith.grounding.check import load_checker
@@ -103,12 +103,14 @@ class _Aligned(NamedTuple):
     evidence: list[list[Source | None]]
 
 
-def _aligned(corpus: Corpus, split: str, settings: GroundedTraining) -> Iterator[_Aligned]:
-    most = _VALIDATED_ON if split == "valid" else settings.max_examples
-    size, topics = min(corpus.size(split), most or corpus.size(split)), corpus.topic_order
-    for example in progress(islice(corpus.read(split), size), f"prepare {split}", size):
+def _aligned(
+    corpus: Corpus, split: str, ids: list[str], settings: GroundedTraining
+) -> Iterator[_Aligned]:
+    wanted, topics = set(ids), corpus.topic_order
+    examples = (example for example in corpus.read(split) if example["id"] in wanted)
+    for example in progress(examples, f"prepare {split}", len(ids)) if ids else ():
         request = _request(example, topics, corpus.domain or Domain())
-        if zlib.crc32(example["id"].encode()) % 1000 < 1000 * settings.without_infobox:
+        if lot(example["id"], "infobox") < settings.without_infobox:
             request = replace(request, passages=[p for p in request.passages if not p.is_infobox])
         units, rows = Units(request, settings.topic_tags), example["alignment"]
         at = {
@@ -155,8 +157,8 @@ def train(
     assert corpus.alignment
     model = SentenceModel(Backbone(corpus.models["model"], settings))
     words = FieldWords(**tables.notes(corpus.alignment)["field_words"])
-    examples = _aligned(corpus, "train", settings)
-    first = list(islice(examples, _PLANNED_FROM))
+    ids = corpus.shuffled_ids("train")[: settings.max_examples]
+    first = list(_aligned(corpus, "train", ids[:_PLANNED_FROM], settings))
     lessons = [lesson(e.units, e.summary, e.evidence) for e in first]
     if len({bool(said) for own in lessons for said in own.pile.said}) < 2:
         raise Unplannable("its sources have too few sentences that share words with a summary")
@@ -170,10 +172,9 @@ def train(
 
     card: dict[str, Any] = {"trained_on": 0, "history": []}
     if settings.fine_tune:
-        pairs, valid = (
-            prepared(chain(first, examples)),
-            prepared(_aligned(corpus, "valid", settings)),
-        )
+        pairs = prepared(chain(first, _aligned(corpus, "train", ids[_PLANNED_FROM:], settings)))
+        held_out = corpus.shuffled_ids("valid")[:_VALIDATED_ON]
+        valid = prepared(_aligned(corpus, "valid", held_out, settings))
         if not pairs:
             raise Unplannable("its sources support no sentence of a training summary")
         del first, lessons
