@@ -1,17 +1,36 @@
-# Each ingredient of the `ledesmith` system, switched off in turn. Set `path`, then:
+# `ledesmith` beside its baselines, with its ablations, as in docs/results.md. Put the corpora in corpora/:
 #   ledesmith run --configfile experiments/ledesmith.yaml
 datasets:
   films:
-    path: dumps/enwiki.xml.bz2
+    path: corpora/films  # films-raw.xml.bz2 and films-from-html.xml.bz2
     domain: film
-    scoring: {baseline: ledesmith}
-    systems: [bart, ledesmith, ungrounded, with-noise, first-sentences, no-definition, no-template, no-tags, unconstrained, unchecked]
+    select: all
+    topics: similarity
+    systems: [lead, template-first, topic-extract, extract-long, bart, ledesmith]
+  musicians:
+    base: films
+    path: corpora/musicians-raw.xml.bz2
+    domain: person
+    systems: [lead, topic-extract, ledesmith]
+  animals:
+    base: films
+    path: corpora/animals-raw.xml.bz2
+    domain: animal
+    systems: [lead, topic-extract, bart, ledesmith, defaults, no-topics, uncut, unchecked]
+scoring: {baseline: ledesmith, entity_model: null, topic_model: null}
+
 systems:
-  ungrounded: {base: ledesmith, grounding: false}
-  with-noise: {base: ledesmith, drop_noise: false}
-  first-sentences: {base: ledesmith, select: false}
-  no-definition: {base: ledesmith, definition: false}
-  no-template: {base: ledesmith, template: false}
-  no-tags: {base: ledesmith, topic_tags: false}
-  unconstrained: {base: ledesmith, constrain: false}
-  unchecked: {base: ledesmith, checker: null}
+  extract-long: {base: topic-extract, words: 170}  # about as long as `ledesmith` writes on films
+  # Sized to train for about as long as `ledesmith`, and made to write at length.
+  bart:
+    model: google/flan-t5-small
+    learning_rate: 0.001
+    source_tokens: 224
+    target_tokens: 160
+    min_tokens: 80
+    max_tokens: 160
+  ledesmith: {model: google/flan-t5-small, learning_rate: 0.001}
+  defaults: {base: ledesmith, model: facebook/bart-base, learning_rate: 0.0001}
+  no-topics: {base: ledesmith, topic_tags: false, drop_noise: false}
+  uncut: {base: ledesmith, cut_targets: false}
+  unchecked: {base: ledesmith, checker: null, constrain: false}

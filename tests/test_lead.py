@@ -15,10 +15,13 @@ from ledesmith.config.schema import validate
 from ledesmith.config.settings import FineTuning, Search
 from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError
+from ledesmith.grounding.check import Verdict
 from ledesmith.grounding.lead.alignment import Support
 from ledesmith.grounding.lead.fields import FieldWords
+from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
-from ledesmith.grounding.sources import sources_of
+from ledesmith.grounding.sources import Statement, sources_of
+from ledesmith.grounding.subject import Subject
 from ledesmith.grounding.write import Request
 from ledesmith.systems import stages
 from ledesmith.systems.grounded import SYSTEM, GroundedDecoding, GroundedTraining
@@ -127,6 +130,55 @@ def test_a_memorised_name_gives_way_and_nothing_changes_after_its_check(model):
     texts = [statement.text for statement in lead.statements]
     assert texts and set(texts) <= checker.passed and len(" ".join(texts).split()) <= 25
     assert not any(person in text for person in PEOPLE for text in texts)
+
+
+def test_a_doubtful_rewriting_of_prose_gives_way_to_its_source(model, monkeypatch):
+    class Lukewarm:
+        def check(self, claims):
+            return [Verdict(True, 0.8, [0]) for _ in claims]
+
+    row, spliced = film(1), "The crew built the winter in a wooden set."
+    drafts = {True: row["summary"][0].replace("ostwickish ", ""), False: spliced}
+    monkeypatch.setattr(
+        SentenceModel, "sentences", lambda _, briefs, __: [[drafts[not b.pronoun]] for b in briefs]
+    )
+    request = Request(row["title"], from_example(row), [], FILM)
+
+    def written(least):
+        writer = ledesmith.load(model).writer(GroundedDecoding(min_rewrite_support=least))
+        return [said.text for said in writer.write([request], Lukewarm)[0].statements]
+
+    assert spliced in written(0.7)
+    assert spliced not in written(0.9) and row["paragraphs"][1] in written(0.9)
+    assert written(0.9)[0] == drafts[True]
+
+
+def test_a_name_becomes_the_sources_pronoun_only_after_a_sentence_on_the_subject():
+    subject = Subject("Ada Quill", load_domain("person").abstract)
+    texts = [
+        "Ada Quill is a painter.",
+        "In 1960, Quill moved to Brask.",
+        "Quill was married there.",
+        "Quill won a prize.",
+        "Cora Lask wrote a play.",
+        "Quill was in it.",
+        "Quill and Lask toured.",
+    ]
+
+    def joined(source):
+        sources = sources_of(from_example(fixtures.example("a", [source], [])))
+        said = with_pronouns([Statement(text, "", ()) for text in texts], subject, sources)
+        return [statement.text for statement in said]
+
+    changed = ["In 1960, she moved to Brask.", "She was married there."]
+    assert joined("Quill was born in Vantry. She left young.") == [texts[0], *changed, *texts[3:]]
+    assert joined("Her father was a tailor. He left young.") == texts
+
+
+def test_of_two_sentences_that_say_the_same_the_fuller_stays():
+    texts = ["Brask is a film.", "It was shot in Vantry.", "Brask was shot in Vantry in 1961."]
+    said = [Statement(text, "", ()) for text in texts]
+    assert without_repeats(said, Subject("Brask", FILM.abstract)) == [said[0], said[2]]
 
 
 def test_odd_sources_are_survived_and_a_batch_changes_nothing(model):

@@ -82,6 +82,7 @@ class Slot:
     text: str
     before: str  # the sentence that its pronoun leans on
     given: Sequence[Source] = ()  # if it was written from these alone, it is held to them
+    least: float = 0  # the confidence that it needs, if more than the checker's threshold
     verdict: Verdict | None = None  # on `text`
     passed: Statement | None = None
     outcome: Outcome | None = None
@@ -107,8 +108,8 @@ class Slot:
 class Drafted:
     """A writer's sentences for a request, with the sources to hold them to.
 
-    `groups` has each sentence's own evidence, if they were written apart. A pronoun then means the
-    subject, and a sentence that the writer could not write is "".
+    `groups` has each sentence's own evidence, if they were written apart. A sentence that the
+    writer could not write is then "".
     """
 
     def __init__(
@@ -122,7 +123,7 @@ class Drafted:
             Slot(self, text, sentence_before(sentences, n)) for n, text in enumerate(sentences)
         ]
         for slot, group in zip(self.slots, groups, strict=False):
-            slot.given, slot.before = group, self.subject.name * dangles(slot.text, self.subject)
+            slot.given, slot.before = group, ""
         self.wanted = topic_filter(request.topics, request.without_topics)
 
     @cached_property
@@ -183,7 +184,8 @@ def _try(checker: Checker | None, offers: dict[Slot, str], outcome: Outcome | No
         text, subject = offers[slot], slot.draft.subject
         slot.verdict = slot.verdict or verdict
         cited = tuple(sources[position] for position in verdict.passages)
-        if verdict.supported and cited and not _is_copied_junk(text, cited, subject):
+        is_sure = outcome == "quoted" or verdict.confidence >= slot.least
+        if verdict.supported and is_sure and cited and not _is_copied_junk(text, cited, subject):
             topic = max(cited, key=lambda source: len(source.stems & set(stems(text)))).topic
             is_definition = slot is slot.draft.slots[0] and defines(text, subject)
             slot.passed = Statement(text, FACTS if is_definition else topic, cited)
@@ -202,7 +204,7 @@ def _cut(checker: Checker | None, slots: Sequence[Slot]) -> None:
             if says_something(form, slot.draft.request)
         ]
         for slot in slots
-        if (verdict := slot.verdict) and verdict.passages
+        if (verdict := slot.verdict) and verdict.passages and not slot.least
     }
     for attempt in range(_CUTS_TRIED):
         left = (slot for slot in _failing(list(forms)) if attempt < len(forms[slot]))
@@ -214,10 +216,11 @@ def _quotation(slot: Slot) -> str:
     draft = slot.draft
     if slot is draft.slots[0]:
         return "".join(statement.text for statement in draft.extract()[:1])
+    nearest = slot.nearest[: 1 if slot.given else _NEAREST]
     near = [
         option
         for option in focused(draft.quotable, draft.request.focus)
-        if option.candidate.source in slot.nearest[:_NEAREST] and not option.candidate.follows
+        if option.candidate.source in nearest and not option.candidate.follows
     ]
     best = max(near, key=lambda option: option.worth, default=None)
     return draft.choice().printed(best.candidate).text if best else ""

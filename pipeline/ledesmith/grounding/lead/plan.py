@@ -154,10 +154,20 @@ class Planner:
         request, said = units.request, set(stems(opening))
         wanted = topic_filter(request.topics, request.without_topics)
 
+        subject = request.extractor.subject
+        story = [s for s in request.extractor.sources if s.topic == subject.rules.story]
+
+        def is_mid_story(candidate: Candidate) -> bool:
+            """Such a sentence needs the earlier ones."""
+            is_told = candidate.source.topic == subject.rules.story
+            return is_told and candidate.source != story[0] and not subject.has_kind(candidate.text)
+
         def is_open(option: Option) -> bool:
             source = option.candidate.source
             if not (label := label_of(source)):
-                return source.topic != FACTS and wanted(source.topic)
+                is_list = source.text.count("; ") > 1
+                is_wanted = source.topic != FACTS and wanted(source.topic)
+                return is_wanted and not is_list and not is_mid_story(option.candidate)
             value = set(stems(source.text.partition(": ")[2]))
             # A field that leads seldom give would only be garbled.
             return (
@@ -165,7 +175,7 @@ class Planner:
             )
 
         pool = list(filter(is_open, focused(options, request.focus)))
-        name = frozenset(stems(request.extractor.subject.name))
+        name = frozenset(stems(subject.name))
         choice = Choice(request.extractor.agreement, words, name)
         choice.continue_from([Statement(opening, FACTS, ())])
         chosen = [
@@ -174,9 +184,19 @@ class Planner:
         ]
         free = {label_of(o.candidate.source): _said(o.candidate) for o in pool}
         groups = self._with_companions(chosen, free)
+        return self._ordered(units, groups)
+
+    def _ordered(self, units: Units, groups: Sequence[Group]) -> list[Group]:
+        """Each kind has its usual place, but one document's sentences keep their order."""
         kind_of = {c.source: kind for c, kind in zip(units.candidates, units.kinds, strict=True)}
-        kinds = [kind_of[group[0].evidence[0]] for group in groups]
-        # Sentences with no topic keep the sources' order, and the fields fall in among them.
-        spread = iter(np.linspace(0.2, 1, kinds.count("[]")))
-        places = [next(spread) if kind == "[]" else self.places.get(kind, 1) for kind in kinds]
-        return [groups[n] for n in np.argsort(places, kind="stable")]
+        heads = [group[0].evidence[0] for group in groups]
+        kinds = [kind_of[source] for source in heads]
+        spread = iter(np.linspace(0.2, 1, kinds.count("[]")))  # for sentences with no topic
+        places = np.array([next(spread) if k == "[]" else self.places.get(k, 1) for k in kinds])
+        order = np.argsort(places, kind="stable")
+        for document in {source.document for source in heads}:
+            own = [n for n, s in enumerate(heads) if s.document == document and not label_of(s)]
+            order[np.isin(order, own)] = sorted(
+                own, key=lambda n: (heads[n].paragraph, heads[n].number)
+            )
+        return [groups[n] for n in order]

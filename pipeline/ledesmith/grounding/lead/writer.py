@@ -9,8 +9,10 @@ import numpy as np
 
 from ledesmith.config.settings import Search
 from ledesmith.grounding.check import Checker
+from ledesmith.grounding.define.definition import defines
 from ledesmith.grounding.lead.alignment import Support
-from ledesmith.grounding.lead.fields import FieldWords
+from ledesmith.grounding.lead.fields import FieldWords, label_of
+from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
 from ledesmith.grounding.lead.plan import Group, Planner, opening_group
 from ledesmith.grounding.lead.units import Units
@@ -33,12 +35,18 @@ def pronoun_of(request: Request) -> str:
     """Return the pronoun that most of the sources' sentences open with."""
     firsts = ("".join(words(source.text)[:1]) for source in request.extractor.sources)
     counts = Counter(_PRONOUNS.get(word, "it") for word in firsts if word in (*_PRONOUNS, "it"))
-    return max(("it", *sorted(counts)), key=counts.__getitem__)
+    rules = request.extractor.subject.rules
+    is_a_thing = rules.kinds and not rules.person  # "he" is then someone else
+    return max(("it", *(["they"] if is_a_thing else sorted(counts))), key=counts.__getitem__)
 
 
 def sources_in(group: Group) -> list[Source]:
     """Return what a group's lines cite."""
     return list(dict.fromkeys(source for line in group for source in line.evidence))
+
+
+def _is_of_fields(group: Group) -> bool:
+    return all(map(label_of, sources_in(group)))
 
 
 def _stammers(text: str, group: Group) -> bool:
@@ -72,6 +80,7 @@ class LeadWriter:
     constrain: bool = True  # cut a draft to the words that its evidence holds
     min_words: int = 0
     min_support: float = 0.5
+    min_rewrite_support: float = 0
 
     def _best(self, beam: Sequence[str], group: Group, request: Request, pronoun: str) -> str:
         """The likeliest draft that keeps to its evidence and stands alone, or else ""."""
@@ -85,7 +94,10 @@ class LeadWriter:
             own = _PRONOUN.match(text)
             said = own and (own[1] or own[2]).lower()
             is_subjects = said and subject.name and _PRONOUNS.get(said, "it") == pronoun
-            if not dangles(_named(text, subject) if is_subjects else text, subject):
+            text = _named(text, subject) if is_subjects else text
+            # From "Based on: X, a play", a later sentence would make the film a play.
+            redefines = pronoun and _is_of_fields(group) and defines(text, subject)
+            if not dangles(text, subject) and not redefines:
                 return text
         return ""
 
@@ -101,14 +113,11 @@ class LeadWriter:
         ]
 
     def _drafted(self, request: Request, texts: list[str], groups: list[Group]) -> Drafted:
-        """A pronoun needs a sentence on the subject before it, and a lost draft its source."""
-        subject, sentences = request.extractor.subject, list[str]()
-        for text in texts:
-            last = next(filter(None, reversed(sentences)), "")
-            follows_subject = subject.is_subject_of(last) or _PRONOUN.match(last)
-            leans = subject.name and _PRONOUN.match(text) and not follows_subject
-            sentences.append(_named(text, subject) if leans else text)
-        return Drafted(request, sentences, list(map(sources_in, groups)))
+        """Rewritten prose can give way to its source at little cost, so more is asked of it."""
+        draft = Drafted(request, texts, list(map(sources_in, groups)))
+        for slot, group in list(zip(draft.slots, groups, strict=True))[1:]:
+            slot.least = 0 if _is_of_fields(group) else self.min_rewrite_support
+        return draft
 
     def _drafts(self, requests: Sequence[Request], is_capped: bool) -> list[Drafted]:
         units = [Units(request, self.with_topics) for request in requests]
@@ -141,4 +150,9 @@ class LeadWriter:
         is_capped: bool = True,
     ) -> list[Written]:
         """Return a lead for each request: of its `words` if `is_capped`, or else as planned."""
-        return revised(self._drafts(requests, is_capped), checker() if checker else None, fill=0.5)
+        drafts = self._drafts(requests, is_capped)
+        leads = revised(drafts, checker() if checker else None, fill=0.5)
+        for draft, lead in zip(drafts, leads, strict=True):
+            said = without_repeats(lead.statements, draft.subject)
+            lead.statements = with_pronouns(said, draft.subject, draft.sources)
+        return leads

@@ -70,6 +70,8 @@ class GroundedDecoding(BartDecoding):
     null checks nothing."""
     min_support: Share = 0.5
     """The least [confidence](verify.md#how-it-judges) with which a sentence passes."""
+    min_rewrite_support: Share = 0.92
+    """Under `sentences`, a rewriting of a source's sentence needs this much, or that is quoted."""
     words: PositiveInt | None = None
     """Under `sentences`, the most words in a lead. If unset, the plan decides."""
     min_words: NonNegativeInt = 30

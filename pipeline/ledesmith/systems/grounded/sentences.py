@@ -67,6 +67,7 @@ class Sentences:
             search.constrain,
             search.min_words,
             search.min_support,
+            search.min_rewrite_support,
         )
 
     def predict(
