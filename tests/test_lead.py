@@ -17,6 +17,7 @@ from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError
 from ledesmith.grounding.check import Verdict
 from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.faults import is_garbled
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
@@ -179,6 +180,24 @@ def test_of_two_sentences_that_say_the_same_the_fuller_stays():
     texts = ["Brask is a film.", "It was shot in Vantry.", "Brask was shot in Vantry in 1961."]
     said = [Statement(text, "", ()) for text in texts]
     assert without_repeats(said, Subject("Brask", FILM.abstract)) == [said[0], said[2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_faulty"),
+    [
+        ("It was released in Vantry on July 9, 1962.", False),
+        ("It was released on May 4, 1962.", False),
+        ("It was shown in Brask on May 4, 1962, and in Vantry on July 9.", False),
+        ("It was released in Vantry on May 4, 1962.", True),
+        ("It was released on May 4, 1962, and was released on July 9.", True),
+        ("It was written and directed by Ada Quill.", False),
+        ("It was produced and directed by Ada Quill.", True),
+    ],
+)
+def test_fields_are_not_pieced_together_wrongly(text, is_faulty):
+    fields = ["Released: May 4, 1962 (Brask), July 9, 1962 (Vantry).", "Producer: Boris Venn."]
+    fields += ["Director: Ada Quill.", "Writer: Cora Lask, Ada Quill."]
+    assert is_garbled(text, fields, fields) == is_faulty
 
 
 def test_odd_sources_are_survived_and_a_batch_changes_nothing(model):

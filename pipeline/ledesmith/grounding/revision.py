@@ -19,7 +19,13 @@ from ledesmith.grounding.overlap import Overlap
 from ledesmith.grounding.select.agreement import without_note
 from ledesmith.grounding.select.evidence import asserted
 from ledesmith.grounding.select.extractor import repeats, topic_filter
-from ledesmith.grounding.select.standalone import dangles, is_balanced, is_whole, speaks_to_reader
+from ledesmith.grounding.select.standalone import (
+    dangles,
+    is_a_list,
+    is_balanced,
+    is_whole,
+    speaks_to_reader,
+)
 from ledesmith.grounding.sources import Source, Statement, prediction
 from ledesmith.grounding.subject import Subject
 from ledesmith.grounding.write import Request
@@ -270,6 +276,7 @@ def _additions(draft: Drafted, said: Sequence[Statement]) -> list[Statement]:
     if not said:
         return draft.extract()
     options = focused(draft.quotable, draft.request.focus)
+    options = [option for option in options if not is_a_list(option.candidate.text)]
     choice = draft.choice()
     choice.continue_from(said)
     wanted = [option for option in options if draft.wanted(option.candidate.source.topic)]

@@ -19,6 +19,7 @@ from ledesmith.grounding.lead.fields import label_of
 from ledesmith.grounding.lead.units import Units
 from ledesmith.grounding.select.agreement import without_note
 from ledesmith.grounding.select.extractor import topic_filter
+from ledesmith.grounding.select.standalone import is_a_list
 from ledesmith.grounding.sources import Source, Statement
 from ledesmith.io.files import read_json, write_json
 from ledesmith.tables import FACTS
@@ -165,9 +166,10 @@ class Planner:
         def is_open(option: Option) -> bool:
             source = option.candidate.source
             if not (label := label_of(source)):
-                is_list = source.text.count("; ") > 1
                 is_wanted = source.topic != FACTS and wanted(source.topic)
-                return is_wanted and not is_list and not is_mid_story(option.candidate)
+                return (
+                    is_wanted and not is_a_list(source.text) and not is_mid_story(option.candidate)
+                )
             value = set(stems(source.text.partition(": ")[2]))
             # A field that leads seldom give would only be garbled.
             return (

@@ -11,6 +11,7 @@ from ledesmith.config.settings import Search
 from ledesmith.grounding.check import Checker
 from ledesmith.grounding.define.definition import defines
 from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.faults import is_garbled
 from ledesmith.grounding.lead.fields import FieldWords, label_of
 from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
@@ -21,10 +22,10 @@ from ledesmith.grounding.select.standalone import dangles, is_whole
 from ledesmith.grounding.sources import Source
 from ledesmith.grounding.subject import OPENING, Subject
 from ledesmith.grounding.write import Request
-from ledesmith.text.names import names_and_numbers
 from ledesmith.text.tokens import words
 
-_SLACK = 1.15  # rewriting shortens its evidence, so more is planned than is wanted
+# Rewriting and checking shorten a plan. Under a limit, what is over it is lost from the end.
+_SLACK, _SLACK_UNDER_A_LIMIT = 1.5, 1.15
 _PRONOUN = re.compile(
     rf"{OPENING}?(?:([Hh]e|[Ss]he|[Ii]t|[Tt]hey)|([Hh]is|[Hh]er|[Ii]ts|[Tt]heir)) "
 )
@@ -47,17 +48,6 @@ def sources_in(group: Group) -> list[Source]:
 
 def _is_of_fields(group: Group) -> bool:
     return all(map(label_of, sources_in(group)))
-
-
-def _stammers(text: str, group: Group) -> bool:
-    """Whether it has a name more often than any line of its evidence does."""
-    names = Counter(" ".join(words(span.text)) for span in names_and_numbers(text))
-    lines = [" ".join(words(line.text)) for line in group]
-    return any(
-        count > max(1, *(line.count(name) for line in lines))
-        for name, count in names.items()
-        if " " in name
-    )
 
 
 def _named(text: str, subject: Subject) -> str:
@@ -87,9 +77,12 @@ class LeadWriter:
         support = Support(sources_in(group), request.title, self.field_words, not pronoun)
         subject = request.extractor.subject
         drafts = [support.part_of(text) for text in beam] if self.constrain else list(beam)
+        lines = [line.text for line in group]
+        fields = [source.text for source in sources_in(group) if label_of(source)]
         uncut = [text for text in drafts if text in beam]
         for text in [*uncut, *drafts]:
-            if not is_whole(text) or _stammers(text, group) or not says_something(text, request):
+            is_worthy = is_whole(text) and says_something(text, request)
+            if not is_worthy or is_garbled(text, lines, fields):
                 continue
             own = _PRONOUN.match(text)
             said = own and (own[1] or own[2]).lower()
@@ -131,7 +124,7 @@ class LeadWriter:
         openings, bodies = self._written(requests, firsts, True), []
         for own, scored, opening in zip(units, options, openings, strict=True):
             usual = max(self.planner.words(own), self.min_words)
-            limit = int(_SLACK * (own.request.words if is_capped else usual))
+            limit = int(_SLACK_UNDER_A_LIMIT * own.request.words if is_capped else _SLACK * usual)
             if not is_capped:
                 own.request = replace(own.request, words=limit)
             bodies.append(self.planner.body(own, scored, "".join(opening), limit) if scored else [])

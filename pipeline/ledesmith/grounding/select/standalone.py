@@ -59,6 +59,11 @@ def is_whole(text: str) -> bool:
     )
 
 
+def is_a_list(text: str) -> bool:
+    """Whether it is a list's items run together, as a cast is."""
+    return text.count("; ") > 1
+
+
 def dangles(text: str, subject: Subject) -> bool:
     """Whether it opens with, or turns on, a word that points to a sentence before it."""
     if (subject.name and re.match(subject.named, text)) or _OF_ITSELF.match(text):

@@ -1,0 +1,50 @@
+"""Faults of a draft whose every word is in its evidence. An entailment model often misses them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ledesmith.text.names import names_and_numbers
+from ledesmith.text.tokens import words
+
+_QUALIFIED = re.compile(r"([^():]+) \(([^()]+)\)")
+_ROLES = re.compile(r"((?:\w+(?:ed|en), )*\w+(?:ed|en),? and \w+(?:ed|en)) by ((?:[A-Z]\S* ?)+)")
+_ROOT = 4  # letters, which "written" and "Writer" share
+
+
+def stammers(text: str, lines: Sequence[str]) -> bool:
+    """Whether it has a name, or three words, more often than any line of its evidence does."""
+    own, read = words(text), [" ".join(words(line)) for line in lines]
+    names = Counter(" ".join(words(span.text)) for span in names_and_numbers(text))
+    runs = Counter(map(" ".join, zip(own, own[1:], own[2:], strict=False)))
+    return any(
+        count > max(1, *(line.count(phrase) for line in read))
+        for phrase, count in (names | runs).items()
+        if " " in phrase
+    )
+
+
+def mispairs(text: str, field: str) -> bool:
+    """Whether, of "A (x), B (y)", it gives A with y, and neither x nor B."""
+    said = set(words(text))
+    items = {
+        (said.issuperset(words(value)), said.issuperset(words(note)))
+        for value, note in _QUALIFIED.findall(field)
+    }
+    return {(True, False), (False, True)} <= items
+
+
+def adds_a_role(text: str, lines: Sequence[str]) -> bool:
+    """Whether, of "written and directed by X", one verb has no line that also has X."""
+    return any(
+        not any(verb[:_ROOT] in line.lower() and words(name)[0] in words(line) for line in lines)
+        for verbs, name in _ROLES.findall(text)
+        for verb in words(verbs)
+        if verb != "and"
+    )
+
+
+def is_garbled(text: str, lines: Sequence[str], fields: Sequence[str]) -> bool:
+    """Whether a draft has any of these faults."""
+    is_mispaired = any(mispairs(text, field) for field in fields)
+    return is_mispaired or stammers(text, lines) or adds_a_role(text, lines)
