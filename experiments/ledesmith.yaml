@@ -29,8 +29,8 @@ systems:
     target_tokens: 160
     min_tokens: 80
     max_tokens: 160
-  ledesmith: {model: google/flan-t5-small, learning_rate: 0.001}
-  defaults: {base: ledesmith, model: facebook/bart-base, learning_rate: 0.0001}
+  ledesmith: {model: google/flan-t5-small, learning_rate: 0.001, epochs: 3, max_steps: 450}
+  defaults: {base: ledesmith, model: facebook/bart-base, learning_rate: 0.0001, epochs: 1}
   no-topics: {base: ledesmith, topic_tags: false, drop_noise: false}
   uncut: {base: ledesmith, cut_targets: false}
   unchecked: {base: ledesmith, checker: null, constrain: false}

@@ -101,6 +101,10 @@ def test_alignment_keeps_what_is_supported_and_learns_how_fields_are_said(corpus
         ("Brask is a 1963 film directed by Ada Quill.", "Brask is a film directed by Ada Quill."),
         ("Brask is a sea snail directed by Ada Quill.", ""),
         ("The film was directed by Ada Venn.", ""),
+        (
+            "Brask is a film of horror in the Ada Quill film.",
+            "Brask is a film in the Ada Quill film.",
+        ),
     ],
 )
 def test_no_name_number_or_kind_outlives_its_evidence(text, kept):

@@ -70,6 +70,15 @@ def kind_phrase(sentence: str) -> tuple[int, int]:
     return opening.end(), min((end.start() for end in ends if end), default=len(sentence))
 
 
+def narrower_kind(sentence: str) -> tuple[int, int]:
+    """Return where " of moth" stands in "It is a species of moth in …", or an empty span."""
+    _, end = kind_phrase(sentence)
+    if not end or not re.match(" of (?!the |an? )[a-z]", sentence[end:]):
+        return end, end
+    ends = (pattern.search(sentence, end + 1) for pattern in (_LOOSE, _CLOSE, _OF))
+    return end, min((found.start() for found in ends if found), default=len(sentence))
+
+
 def _without_modifiers(sentence: str, doubted: set[str]) -> str:
     """A kind keeps its noun, and may lose any word before it."""
     start, end = kind_phrase(sentence)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ledesmith.grounding.check.evidence import Array, Evidence, Match, Term, key_of, terms_of
+from ledesmith.grounding.check.evidence import Array, Evidence, Match, key_of, terms_of
 from ledesmith.grounding.check.logistic import Logistic, fitted
 from ledesmith.grounding.check.retrieval import ranked
-from ledesmith.grounding.clauses import cuts, kind_phrase
-from ledesmith.grounding.lead.fields import FieldWords, label_of
+from ledesmith.grounding.clauses import cuts, narrower_kind
+from ledesmith.grounding.lead.fields import FieldWords, is_given, kind_span, label_of
 from ledesmith.grounding.sources import Source
 from ledesmith.text.names import SourceNames
 from ledesmith.text.tokens import stems
@@ -32,24 +32,26 @@ class Support:
         self, sources: Sequence[Source], title: str, words: FieldWords, is_opening: bool
     ) -> None:
         self._evidence = Evidence([title, *(source.text for source in sources)], title)
-        self._implied = {word for source in sources for word in words.of(source, is_opening)}
+        self._fields = list(filter(label_of, sources))
+        self._words, self._is_opening = words, is_opening
         self._names = SourceNames(" ".join(self._evidence.sentences))
-
-    def _holds(self, term: Term) -> bool:
-        return key_of(term.word) in self._implied or bool(self._evidence.holders(term).any())
 
     def lacking(self, text: str) -> list[str]:
         """Return the words that keep a sentence from being supported, if any do."""
-        terms = terms_of(text)
-        new = [term for term in terms if not self._holds(term)]
-        start, end = kind_phrase(text)
-        facts = [t for t in new if t.is_name or t.value or start <= t.start < end]
+        terms, said, kind = terms_of(text), set(stems(text)), kind_span(text)
+        implied = {w for own in self._fields for w in self._words.of(own, self._is_opening, said)}
+        new = [
+            term
+            for term in terms
+            if key_of(term.word) not in implied and not self._evidence.holders(term).any()
+        ]
+        facts = [term for term in new if term.is_name or term.value or term.start in kind]
         words = new if len(new) - len(facts) > len(terms) // _TERMS_A_NEW_WORD else facts
         # Two people's names must not be pieced into a third.
         pieced = [
             name
             for name in self._names.absent(text)
-            if " " in name and not any(map(self._implied.__contains__, _keys_of(name)))
+            if " " in name and not implied.intersection(_keys_of(name))
         ]
         return [text[term.start : term.end] for term in words] or pieced
 
@@ -59,9 +61,21 @@ class Support:
             if not (lacking := self.lacking(text)):
                 terms = Match(text, self._evidence, _no_synonyms)
                 return text if (terms.in_title == 0).sum() >= _LEAST_TERMS else ""
-            if not (text := next(iter(cuts(text, lacking)), "")):
+            if not (text := _broader(text, lacking) or next(iter(cuts(text, lacking)), "")):
                 break
         return ""
+
+
+def _broader(text: str, lacking: Sequence[str]) -> str:
+    """A species of moth in a family is still a species in that family."""
+    start, end = narrower_kind(text)
+    if not text.startswith((" in the ", " of the "), end) or not any(
+        w in text[start:end] for w in lacking
+    ):
+        return ""
+    *modifiers, noun = text[start:end].split()
+    kept = [word for word in modifiers if not any(own in word for own in lacking)]
+    return text[:start] + ("" if noun in lacking else " ".join(["", *kept, noun])) + text[end:]
 
 
 def _keys_of(name: str) -> list[str]:
@@ -79,8 +93,7 @@ class Aligner:
     def fields_given(self, text: str) -> list[Source]:
         """Return the fields at least half of whose value a sentence has."""
         said = set(stems(text)) - set(stems(self._title))
-        values = ((s, set(stems(s.text.partition(": ")[2]))) for s in self._sources if label_of(s))
-        return [s for s, value in values if value and 2 * len(value & said) >= len(value)]
+        return [source for source in self._sources if is_given(source, said)]
 
     def evidence(self, text: str) -> list[Source]:
         """Return the fields and sentences that hold most of a sentence, the best first."""
