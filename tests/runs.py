@@ -51,7 +51,7 @@ def jobs_in(output):
     """Each job as its rule's name, or as rule:system."""
     found = set()
     for rule, body in re.findall(r"rule (\w+):\n((?:    .*\n)+)", output):
-        system = re.search(r"wildcards: .*system=(\S+)", body)
+        system = re.search(r"wildcards: .*system=([^\s,]+)", body)
         found.add(f"{rule}:{system[1]}" if system else rule)
     return found - {"all"}
 

@@ -140,6 +140,7 @@ def test_an_edited_domain_is_never_overwritten(folder):
             "results/x --configfile a.yaml results/b.yaml",
         ),
         ("decode -R decode_system", "decode -R decode_system"),
+        ("train --cores 2 results/x", "results/x train --cores 2"),
     ],
 )
 def test_targets_after_a_list_option_are_moved(typed, meant):

@@ -142,4 +142,4 @@ def test_doctor_refuses_a_model_of_the_wrong_kind_from_its_config_alone(
         "detector.model",
         "systems.bart.model",
     ]
-    assert set(hub.sent) == {"config.json"}
+    assert set(hub.sent) == {"config.json", "tokenizer_config.json"}

@@ -16,7 +16,9 @@ from ledesmith.config.settings import FineTuning, Search
 from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError
 from ledesmith.grounding.check import Verdict
+from ledesmith.grounding.extract.candidates import Candidate
 from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.context import Context
 from ledesmith.grounding.lead.faults import is_garbled
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
@@ -202,6 +204,17 @@ def test_fields_are_not_pieced_together_wrongly(text, is_faulty):
     fields = ["Released: May 4, 1962 (Brask), July 9, 1962 (Vantry).", "Producer: Boris Venn."]
     fields += ["Director: Ada Quill.", "Writer: Cora Lask, Ada Quill."]
     assert is_garbled(text, fields, fields) == is_faulty
+
+
+def test_no_sentence_is_planned_that_needs_a_name_from_another():
+    text = (
+        "They formed the band Brask in 1990. The band made their first album, Low Tide. "
+        "The album sold well. The weather was bad. A second album failed, and the album was lost."
+    )
+    sources = sources_of(from_example(fixtures.example("a", [text], [])))
+    context = Context(sources, Subject("Brask", FILM.abstract), "Brask is a rock band.")
+    followed = [context.is_enough_for(Candidate(s.text, (s,))) for s in sources]
+    assert followed == [True, True, False, True, True]
 
 
 def test_odd_sources_are_survived_and_a_batch_changes_nothing(model):

@@ -36,7 +36,7 @@ def story(number, split):
 
 
 def test_the_loss_is_the_librarys_on_the_answer_alone_whatever_the_padding(decoder):
-    model = Decoder(decoder, "tiny")
+    model = Decoder(decoder, "tiny", trains_whole=True)
     pairs = [model.pair(said("A boat " * 9), "No."), model.pair(said("Who?"), "A tailor leaves.")]
     assert model.tokenizer.decode(pairs[1].target) == "A tailor leaves.<|end|>"
     alone = [
@@ -125,7 +125,8 @@ def test_lora_resumes_exactly_and_saves_what_transformers_and_peft_load(
     load, ids = transformers.AutoModelForCausalLM.from_pretrained, torch.tensor([[5, 9, 20]])
     logits = load(resumed)(ids).logits
     assert torch.equal(logits, load(whole)(ids).logits)
-    adapted = PeftModel.from_pretrained(load(decoder), resumed / "adapter")
+    base = Decoder(decoder, "tiny").model.float().cpu()  # rounded to bf16, if it was in training
+    adapted = PeftModel.from_pretrained(base, resumed / "adapter")
     torch.testing.assert_close(adapted(ids).logits, logits, atol=1e-4, rtol=1e-4)
     assert not torch.allclose(load(decoder)(ids).logits, logits, atol=1e-3)
 
@@ -189,7 +190,7 @@ def test_a_run_is_refused_early_then_decodes_in_shards_and_counts_tokens(tmp_pat
         assert not (tmp_path / "results/d/examples.parquet").exists()
         assert f"goes to 127.0.0.1:{server.server_port}" in runs.run(tmp_path, OPENAI_API_KEY=key)
     redone = runs.run(tmp_path, "--redo", "decode:mine", "--dry-run")
-    assert runs.jobs_in(redone) == {"decode_shard_online:mine", "gather_predictions:mine"}
+    assert runs.jobs_in(redone) == {"decode_shard_online:mine", "gather_predictions:mine", "decode"}
     written = pd.read_parquet(tmp_path / "results/d/mine/predictions.parquet")
     assert list(written.id) == [row["id"] for row in rows[5:]]
     assert [own[0] for own in written.summary] == [

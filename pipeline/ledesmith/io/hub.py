@@ -121,10 +121,11 @@ def _local(name: str | Path, option: str) -> Path | None:
 def settings_folder(name: str | Path, option: str) -> Path:
     """A folder with a model's configs and chat template, though perhaps not its weights."""
     import huggingface_hub as hub
+    from huggingface_hub.utils import disable_progress_bars
 
     if (folder := _local(name, option)) is not None:
         return folder
-    with online(name := str(name), option), hub.utils.disable_progress_bars():
+    with online(name := str(name), option), disable_progress_bars():
         patterns = ["config.json", "tokenizer_config.json", "ledesmith.json", _CHAT_TEMPLATE]
         return cached(name) or Path(hub.snapshot_download(allow_patterns=patterns, **_pinned(name)))
 

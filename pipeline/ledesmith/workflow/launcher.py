@@ -17,6 +17,7 @@ _TAKE_PAIRS = (
     "--default-resources", "--default-res",
 )  # fmt: skip
 _TAKE_FILES = ("--configfile", "--configfiles")
+_TAKE_COUNTS = ("--cores", "-c", "--jobs", "-j")
 _CONFIGS = (".yaml", ".yml", ".json")
 
 
@@ -31,7 +32,7 @@ def targets_first(arguments: Sequence[str]) -> list[str]:
         if argument.startswith("-"):
             option = argument
         elif (option in _TAKE_PAIRS and "=" not in argument) or (
-            option in _TAKE_FILES and is_target and rest[-1] != option
+            option in (*_TAKE_FILES, *_TAKE_COUNTS) and is_target and rest[-1] != option
         ):
             targets.append(argument)
             continue

@@ -15,11 +15,11 @@ from ledesmith.grounding.extract.choice import Choice, Option
 from ledesmith.grounding.extract.compose import focused
 from ledesmith.grounding.extract.fitting import Labelled, fit, labelled
 from ledesmith.grounding.extract.ranker import Ranker
+from ledesmith.grounding.lead.context import Context
 from ledesmith.grounding.lead.fields import label_of
 from ledesmith.grounding.lead.units import Units
 from ledesmith.grounding.select.agreement import without_note
 from ledesmith.grounding.select.extractor import topic_filter
-from ledesmith.grounding.select.standalone import is_a_list
 from ledesmith.grounding.sources import Source, Statement
 from ledesmith.io.files import read_json, write_json
 from ledesmith.tables import FACTS
@@ -156,20 +156,13 @@ class Planner:
         wanted = topic_filter(request.topics, request.without_topics)
 
         subject = request.extractor.subject
-        story = [s for s in request.extractor.sources if s.topic == subject.rules.story]
-
-        def is_mid_story(candidate: Candidate) -> bool:
-            """Such a sentence needs the earlier ones."""
-            is_told = candidate.source.topic == subject.rules.story
-            return is_told and candidate.source != story[0] and not subject.has_kind(candidate.text)
+        context = Context(request.extractor.sources, subject, opening)
 
         def is_open(option: Option) -> bool:
             source = option.candidate.source
             if not (label := label_of(source)):
                 is_wanted = source.topic != FACTS and wanted(source.topic)
-                return (
-                    is_wanted and not is_a_list(source.text) and not is_mid_story(option.candidate)
-                )
+                return is_wanted and context.is_enough_for(option.candidate)
             value = set(stems(source.text.partition(": ")[2]))
             # A field that leads seldom give would only be garbled.
             return (
