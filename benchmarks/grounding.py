@@ -23,6 +23,7 @@ from ledesmith.systems.bart.system import source_text
 from ledesmith.tables import Row
 from ledesmith.text.names import SourceNames, names_and_numbers
 from ledesmith.text.paragraphs import all_sentences
+from ledesmith.text.tokens import stems
 
 JUDGE = "facebook/bart-large-mnli"
 _ROUGES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeLsum": "ROUGE-Lsum"}
@@ -50,6 +51,17 @@ def quoted_share(rows: list[Row], outputs: list[list[str]]) -> float:
         for source, sentences in zip(sources, outputs, strict=True)
         for sentence in sentences
     )
+
+
+def copied_share(rows: list[Row], outputs: list[list[str]]) -> float:
+    """Of the sentences, those with a source's stems, the title's aside, give or take one."""
+    copies = []
+    for row, sentences in zip(rows, outputs, strict=True):
+        title = set(stems(row["title"]))
+        sources = [set(stems(text)) - title for text in all_sentences(row)]
+        said = (set(stems(sentence)) - title for sentence in sentences)
+        copies += [any(len(own ^ source) <= 1 for source in sources) for own in said]
+    return fmean(copies)
 
 
 def judged(rows: list[Row], outputs: list[list[str]], size: int) -> str:
@@ -81,7 +93,7 @@ def main() -> None:
     references = [row["summary"] for row in rows]
     print(f"{absent_share(rows, references):.1%} of the references' names and numbers are absent")
     print(f"their median length is {median(map(length, references)):.0f} words")
-    columns = ["words", "median", "absent", "quoted", "stammer", "gain", "p", "judge"]
+    columns = "first words median absent quoted copied stammer gain p judge".split()
     table = [["system", *_ROUGES.values(), *columns]]
     first: list[float] = []
     for system in options.systems:
@@ -90,14 +102,17 @@ def main() -> None:
         scores = [rouge(*pair) for pair in zip(outputs, references, strict=True)]
         own = [score["rouge1"] for score in scores]
         first = first or own
+        openings = (rouge(a[:1], b[:1]) for a, b in zip(outputs, references, strict=True))
         difference = paired_difference(first, own)
         table.append(
             [
                 f"`{system}`",
                 *(f"{fmean(score[name] for score in scores):.1f}" for name in _ROUGES),
+                f"{fmean(score['rouge1'] for score in openings):.1f}",
                 *(f"{average(map(length, outputs)):.0f}" for average in (fmean, median)),
                 f"{absent_share(rows, outputs):.1%}",
                 f"{quoted_share(rows, outputs):.0%}",
+                f"{copied_share(rows, outputs):.0%}",
                 f"{fmean(map(stammers, rows, outputs)):.1%}",
                 f"{difference[0]:.1f}",
                 f"{difference[-1]:.3f}",

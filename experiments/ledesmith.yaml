@@ -16,7 +16,7 @@ datasets:
     base: films
     path: corpora/animals-raw.xml.bz2
     domain: animal
-    systems: [lead, topic-extract, bart, ledesmith, defaults, no-topics, uncut, unchecked]
+    systems: [lead, topic-extract, ledesmith, defaults, no-topics, uncut, unchecked]
 scoring: {baseline: ledesmith, entity_model: null, topic_model: null}
 
 systems:

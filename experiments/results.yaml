@@ -44,7 +44,7 @@ datasets:
 
 systems:
   bart: {model: google/flan-t5-small, learning_rate: 0.001}
-  ledesmith: {model: google/flan-t5-small, learning_rate: 0.001}
+  ledesmith: {design: whole, model: google/flan-t5-small, learning_rate: 0.001}
   ledesmith-ungrounded: {base: ledesmith, grounding: false}
   twag:  # the paper's design at a small size, without what `quick` adds to it
     select_sentences: false
