@@ -179,6 +179,7 @@ def test_a_name_becomes_the_sources_pronoun_only_after_a_sentence_on_the_subject
 
     changed = ["In 1960, she moved to Brask.", "She was married there."]
     assert joined("Quill was born in Vantry. She left young.") == [texts[0], *changed, *texts[3:]]
+    assert joined("Quill was formed in May. He left the band, and they made their name.") == texts
     assert joined("Her father was a tailor. He left young.") == texts
 
 

@@ -22,10 +22,11 @@ from ledesmith.grounding.select.standalone import dangles, is_whole
 from ledesmith.grounding.sources import Source
 from ledesmith.grounding.subject import OPENING, Subject
 from ledesmith.grounding.write import Request
-from ledesmith.text.tokens import words
+from ledesmith.text.tokens import stems, words
 
 # Rewriting and checking shorten a plan. Under a limit, what is over it is lost from the end.
-_SLACK, _SLACK_UNDER_A_LIMIT = 1.5, 1.15
+_SLACK, _SLACK_UNDER_A_LIMIT = 1.75, 1.15
+_LEAST_SHARE = 0.3  # of the planned words; a shorter lead is filled with quotations
 _PRONOUN = re.compile(
     rf"{OPENING}?(?:([Hh]e|[Ss]he|[Ii]t|[Tt]hey)|([Hh]is|[Hh]er|[Ii]ts|[Tt]heir)) "
 )
@@ -58,6 +59,15 @@ def _named(text: str, subject: Subject) -> str:
     return f"{text[: match.start(match.lastindex or 0)]}{name} {text[match.end() :]}"
 
 
+def _with_known_name(opening: str, subject: Subject) -> str:
+    """Later sentences use the title, so an opening with another name for a person gives both."""
+    if not subject.rules.person or subject.short_name in opening:
+        return opening
+    return re.sub(
+        ",? (?=(?:is|was) an? )", lambda _: f", known as {subject.name}, ", opening, count=1
+    )
+
+
 @dataclass
 class LeadWriter:
     """Plans, writes and checks leads in batches."""
@@ -71,6 +81,7 @@ class LeadWriter:
     min_words: int = 0
     min_support: float = 0.5
     min_rewrite_support: float = 0
+    prefers_composed: bool = False  # a definition from the infobox, if it says more than the draft
 
     def _best(self, beam: Sequence[str], group: Group, request: Request, pronoun: str) -> str:
         """The likeliest draft that keeps to its evidence and stands alone, or else ""."""
@@ -90,8 +101,9 @@ class LeadWriter:
             text = _named(text, subject) if is_subjects else text
             # From "Based on: X, a play", a later sentence would make the film a play.
             redefines = pronoun and _is_of_fields(group) and defines(text, subject)
-            if not dangles(text, subject) and not redefines:
-                return text
+            is_off = not (pronoun or subject.rules.person or subject.is_subject_of(text))
+            if not (dangles(text, subject) or redefines or is_off):
+                return text if pronoun else _with_known_name(text, subject)
         return ""
 
     def _written(
@@ -110,6 +122,10 @@ class LeadWriter:
         draft = Drafted(request, texts, list(map(sources_in, groups)))
         for slot, group in list(zip(draft.slots, groups, strict=True))[1:]:
             slot.least = 0 if _is_of_fields(group) else self.min_rewrite_support
+        for opening in draft.extract()[:1] if draft.slots and self.prefers_composed else ():
+            is_of_fields = all(map(label_of, opening.evidence))
+            if is_of_fields and len(set(stems(opening.text))) > len(set(stems(texts[0]))):
+                draft.slots[0].text = ""
         return draft
 
     def _drafts(self, requests: Sequence[Request], is_capped: bool) -> list[Drafted]:
@@ -144,7 +160,7 @@ class LeadWriter:
     ) -> list[Written]:
         """Return a lead for each request: of its `words` if `is_capped`, or else as planned."""
         drafts = self._drafts(requests, is_capped)
-        leads = revised(drafts, checker() if checker else None, fill=0.5)
+        leads = revised(drafts, checker() if checker else None, fill=_LEAST_SHARE)
         for draft, lead in zip(drafts, leads, strict=True):
             said = without_repeats(lead.statements, draft.subject)
             lead.statements = with_pronouns(said, draft.subject, draft.sources)

@@ -37,6 +37,7 @@ from ledesmith.tables import Row
 
 _PLANNED_FROM, _VALIDATED_ON = 1200, 100  # examples
 _AT_ONCE = 16  # examples
+_FEW_PAIRS = 1000  # cannot teach what a domain's rules know, such as that Aves are birds
 _MOST_LINES, _LEAST_KEPT = 3, 0.6
 
 
@@ -54,6 +55,7 @@ class Sentences:
     settings: GroundedTraining
     domain: Domain
     topics: list[str]
+    trained_on: int  # pairs
 
     def writer(self, decoding: GroundedDecoding | None = None) -> LeadWriter:
         """Return what writes the leads, here and for `summarize --model`."""
@@ -68,6 +70,7 @@ class Sentences:
             search.min_words,
             search.min_support,
             search.min_rewrite_support,
+            prefers_composed=self.trained_on < _FEW_PAIRS,
         )
 
     def predict(
@@ -194,4 +197,5 @@ def load(folder: Path, card: dict[str, Any]) -> Sentences:
     settings = GroundedTraining(**card["settings"])
     backbone = Backbone(folder, settings).to(pick_device()).eval()
     words, domain = FieldWords(**card["field_words"]), Domain(**card["domain"])
-    return Sentences(backbone, Planner.load(folder), words, settings, domain, card["topics"])
+    planner, topics = Planner.load(folder), card["topics"]
+    return Sentences(backbone, planner, words, settings, domain, topics, card["trained_on"])
