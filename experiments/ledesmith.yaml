@@ -16,7 +16,7 @@ datasets:
     base: films
     path: corpora/animals-raw.xml.bz2
     domain: animal
-    systems: [lead, topic-extract, ledesmith, defaults, no-topics, uncut, unchecked]
+    systems: [lead, topic-extract, ledesmith, no-topics, uncut, unchecked]
 scoring: {baseline: ledesmith, entity_model: null, topic_model: null}
 
 systems:
@@ -30,7 +30,6 @@ systems:
     min_tokens: 80
     max_tokens: 160
   ledesmith: {model: google/flan-t5-small, learning_rate: 0.001, epochs: 3, max_steps: 450}
-  defaults: {base: ledesmith, model: facebook/bart-base, learning_rate: 0.0001, epochs: 1}
   no-topics: {base: ledesmith, topic_tags: false, drop_noise: false}
-  uncut: {base: ledesmith, cut_targets: false}
+  uncut: {base: ledesmith, cut_targets: false, max_steps: 168}  # as many as `ledesmith` takes on animals
   unchecked: {base: ledesmith, checker: null, constrain: false}

@@ -22,6 +22,7 @@ rule write_report:
         templates=jobs.reads("results/{dataset}/templates.parquet"),
         reranked=jobs.reads("results/{dataset}/reranked.parquet"),
         lda=jobs.reads("results/{dataset}/lda.parquet"),
+        alignment=jobs.reads("results/{dataset}/alignment.parquet"),
         tags=jobs.reads("results/{dataset}/tags.parquet"),
         detector=jobs.reads("results/{dataset}/detector"),
     output:
