@@ -23,6 +23,7 @@ from ledesmith.grounding.lead.faults import is_garbled
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
+from ledesmith.grounding.lead.writer import with_name
 from ledesmith.grounding.sources import Statement, sources_of
 from ledesmith.grounding.subject import Subject
 from ledesmith.grounding.write import Request
@@ -181,6 +182,12 @@ def test_a_name_becomes_the_sources_pronoun_only_after_a_sentence_on_the_subject
     assert joined("Quill was born in Vantry. She left young.") == [texts[0], *changed, *texts[3:]]
     assert joined("Quill was formed in May. He left the band, and they made their name.") == texts
     assert joined("Her father was a tailor. He left young.") == texts
+
+
+def test_only_one_person_is_called_by_a_surname():
+    rules = load_domain("person").abstract
+    assert with_name("In May, she left.", Subject("Ada Quill", rules)) == "In May, Quill left."
+    assert with_name("Their tour ended.", Subject("Low Tides", rules)) == "Low Tides' tour ended."
 
 
 def test_of_two_sentences_that_say_the_same_the_fuller_stays():

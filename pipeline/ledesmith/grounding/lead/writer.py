@@ -51,11 +51,13 @@ def _is_of_fields(group: Group) -> bool:
     return all(map(label_of, sources_in(group)))
 
 
-def _named(text: str, subject: Subject) -> str:
+def with_name(text: str, subject: Subject) -> str:
     """The sentence with the subject's name for its opening pronoun."""
     match = _PRONOUN.match(text)
     assert match
-    name = subject.short_name + "'s" * bool(match[2])
+    has_surname = _PRONOUNS.get((match[1] or match[2]).lower()) in ("he", "she")
+    name = subject.short_name if has_surname else subject.name
+    name += ("'" if name.endswith("s") else "'s") * bool(match[2])
     return f"{text[: match.start(match.lastindex or 0)]}{name} {text[match.end() :]}"
 
 
@@ -98,7 +100,7 @@ class LeadWriter:
             own = _PRONOUN.match(text)
             said = own and (own[1] or own[2]).lower()
             is_subjects = said and subject.name and _PRONOUNS.get(said, "it") == pronoun
-            text = _named(text, subject) if is_subjects else text
+            text = with_name(text, subject) if is_subjects else text
             # From "Based on: X, a play", a later sentence would make the film a play.
             redefines = pronoun and _is_of_fields(group) and defines(text, subject)
             is_off = not (pronoun or subject.rules.person or subject.is_subject_of(text))
