@@ -13,17 +13,17 @@ from pathlib import Path
 from statistics import fmean
 
 import genres
-import ledesmith
 from harness import print_table
 from ledesmith.config.settings import Scoring
 from ledesmith.errors import UserError
 from ledesmith.metrics.rouge import rouge
 from ledesmith.metrics.support import Judge
+from ledesmith.summarizer.engine import Summarizer
 from ledesmith.tables import Row
 from ledesmith.text.sentences import RuleSplitter
 
 
-def written(summarizer: ledesmith.Summarizer, row: Row) -> list[str]:
+def written(summarizer: Summarizer, row: Row) -> list[str]:
     try:
         abstract = summarizer(texts=row["pile"], title=row["title"], words=100)
     except UserError:
@@ -61,7 +61,7 @@ def main() -> None:
         "animals": (row | {"pile": ["\n\n".join(row["paragraphs"])]} for row in articles),
         "search results": genres.piles(options.data, "web", options.split),
     }
-    ways = {"default": ledesmith.Summarizer(), "model": ledesmith.Summarizer(model=options.model)}
+    ways = {"default": Summarizer(), "model": Summarizer(model=options.model)}
     judge, saved = Judge(str(Scoring().support_model)), []
     table = [["sources", "writer", "ROUGE-1", "first sentence", "supported", "words"]]
     for name, every in sets.items():

@@ -50,7 +50,7 @@ class Compiled:
         start = None if forced is None else [tokenizer.convert_ids_to_tokens([forced])]
         keeps_room_to_end = self._options.forced_eos_token_id is not None
         found = self._translator.translate_batch(
-            [tokenizer.convert_ids_to_tokens(source.tolist()) for source in sources],
+            [tokenizer.convert_ids_to_tokens(list(map(int, source))) for source in sources],
             start and start * len(sources),
             beam_size=search.beam_size,
             num_hypotheses=search.beam_size,
