@@ -5,7 +5,7 @@ datasets:
   mixed:
     path: corpora/mixed
     select: all
-    examples: {share: 0.12}  # what two cores train on in half an hour; raise it with a GPU
+    examples: {share: 0.12}  # keeps a run on two cores short; raise it with a GPU
     systems: [ledesmith]
 systems:
   ledesmith:

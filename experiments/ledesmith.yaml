@@ -21,7 +21,7 @@ scoring: {baseline: ledesmith, entity_model: null, topic_model: null}
 
 systems:
   extract-long: {base: topic-extract, words: 170}  # about as long as `ledesmith` writes on films
-  # Sized to train for about as long as `ledesmith`, and made to write at length.
+  # Made to write at length, since ROUGE would punish a short abstract.
   bart:
     model: google/flan-t5-small
     learning_rate: 0.001

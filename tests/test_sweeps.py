@@ -75,7 +75,8 @@ def test_a_bad_value_in_a_list_is_named(plan, text, message):
 @pytest.mark.parametrize("path", EXPERIMENTS, ids=lambda path: path.stem)
 def test_each_ready_experiment_plans_several_runs_on_one_corpus(plan, path):
     targets = plan(path.read_text(encoding="utf-8")).targets
-    assert len(targets["decode"]) >= 5 and len(targets["examples"]) == 1
+    least = {"any-subject": 1, "language-models": 3}.get(path.stem, 5)  # those two are no sweeps
+    assert len(targets["decode"]) >= least and len(targets["examples"]) == 1
 
 
 def test_the_results_config_plans_twag_and_ledesmith_in_every_domain(tmp_path, monkeypatch):

@@ -265,6 +265,7 @@ def test_a_url_and_a_pairs_corpus_without_java(tmp_path):
 def test_the_default_config_runs_on_the_real_sample(tmp_path):
     shorter = [
         "detector={max_steps: 3, max_tokens: 8}",
+        "examples={share: 0.5, source_words: 1500}",
         "systems={twag: {epochs: 1}, ledesmith: {max_steps: 1, max_examples: 8, beam_size: 1, "
         "max_tokens: 20, words: 20}}",
     ]
