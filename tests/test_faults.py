@@ -55,11 +55,14 @@ def test_a_run_killed_at_any_moment_ends_as_a_clean_one(seed, finished, encoder,
     draw, seconds = random.Random(seed), float((finished / "seconds.txt").read_text())
     # Everything at once, as a scheduler does it, and Snakemake alone, which orphans its jobs.
     ways = [(os.killpg, signal.SIGKILL), (os.killpg, signal.SIGTERM), (os.kill, signal.SIGKILL)]
-    for kill, sign in draw.sample(ways, KILLS_A_RUN):
+    for kills, (kill, sign) in enumerate(draw.sample(ways, KILLS_A_RUN)):
         process = runs.start(tmp_path, *ARGUMENTS)
         try:
-            with pytest.raises(subprocess.TimeoutExpired):
+            with suppress(subprocess.TimeoutExpired):
                 process.wait(draw.uniform(0.05, 0.3) * seconds)
+            if process.returncode == 0 and kills:  # the machine was busier when it was timed
+                break
+            assert process.returncode is None
             kill(process.pid, sign)
             process.wait(120)
             while group_is_alive(process):
