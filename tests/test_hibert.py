@@ -1,3 +1,5 @@
+import random
+
 import pytest
 import torch
 
@@ -131,3 +133,19 @@ def test_a_warm_start_is_kept_in_the_model_folder(examples, encoder, tuned):
 def test_a_warm_start_must_be_an_encoder(examples, backbone):
     with pytest.raises(UserError, match="is no encoder like BERT"):
         train(examples, {"warm_start": backbone}, warm_start="x")
+
+
+def test_swapping_contexts_costs_a_decoder_that_needs_them(tmp_path):
+    choose = random.Random(0).choice
+
+    def repeating(number, split):  # only the other sentences can tell a masked one's word
+        sentence = f"The {choose(THINGS[:4])} fell. "
+        return example(f"{split}{number}", [sentence * 6], [sentence], split)
+
+    stories = [repeating(n, split) for split in ("train", "valid") for n in range(32)]
+    tables.write(tmp_path / "examples", tables.EXAMPLES, stories)
+    run = {"epochs": 50, "patience": 50, "learning_rate": 0.01, "batch_size": 4, "mask_share": 0.3}
+    train(tmp_path / "examples", pretraining=run, max_steps=1)
+    card = read_card(tmp_path / "pretrained-0")
+    own = min(epoch["valid_loss"] for epoch in card["history"])
+    assert card["valid_loss_with_swapped_contexts"] > 2 * own

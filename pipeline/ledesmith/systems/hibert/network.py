@@ -141,6 +141,7 @@ class MaskedSentences(nn.Module):
         self.encoder, self.share = encoder, settings.mask_share
         shared = getattr(encoder.sentences, "embedding", None)
         self.writer = SentenceWriter(settings, shared or WordEmbedding(size, settings.width))
+        self.swaps_contexts = False  # a decoder that ignores d_k loses nothing by the swap
 
     def forward(self, batch: Batch) -> Tensor:
         """Each document's mean loss for a word. Validation masks the same sentences every time."""
@@ -148,7 +149,10 @@ class MaskedSentences(nn.Module):
         generator = None if self.training else torch.Generator().manual_seed(0)
         changed, chosen = mask_sentences(words, self.share, generator)
         target = words[chosen]
-        logits = self.writer(target, self.encoder(changed, batch["first"])[chosen])
+        contexts = self.encoder(changed, batch["first"])[chosen]
+        if self.swaps_contexts:  # for those of half a batch away, in another document
+            contexts = contexts.roll(len(contexts) // 2, 0)
+        logits = self.writer(target, contexts)
         losses = nn.functional.cross_entropy(logits, target[target != PAD], reduction="none")
         owners = chosen.nonzero()[:, :1].expand_as(target)[target != PAD]
         return losses.new_zeros(len(words)).index_add(0, owners, losses) / owners.bincount()

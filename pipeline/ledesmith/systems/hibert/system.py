@@ -139,10 +139,16 @@ def pretrain(corpus: Corpus, values: Row, checkpoints: Path, folder: Path) -> Ro
     if corpus.pretrained:
         load_weights(network.writer, corpus.pretrained / _HEAD)
     data = _data(corpus, lambda example: reader.windows(_texts(example)), checkpoints)
-    _, history = Trainer(network, data, settings, checkpoints).fit()
+    trainer = Trainer(network, data, settings, checkpoints)
+    _, history = trainer.fit()
     reader.save(folder)
     save_weights(network.writer, folder / _HEAD)
-    return {"trained_on": len(data.train), "history": history}
+    network.swaps_contexts = True
+    return {
+        "trained_on": len(data.train),
+        "history": history,
+        "valid_loss_with_swapped_contexts": trainer.validate(),
+    }
 
 
 def _top(ranked: list[Sentence], count: int) -> list[Sentence]:
