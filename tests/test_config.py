@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from ledesmith.errors import UserError
+from ledesmith.workflow import launcher
 from ledesmith.workflow.experiment import Experiment
 from ledesmith.workflow.launcher import targets_first
 from ledesmith.workflow.plan import Plan
@@ -145,6 +146,16 @@ def test_an_edited_domain_is_never_overwritten(folder):
 )
 def test_targets_after_a_list_option_are_moved(typed, meant):
     assert targets_first(typed.split()) == meant.split()
+
+
+def test_targets_may_follow_a_double_dash(monkeypatch):
+    from snakemake.cli import parse_args
+
+    parsed = []
+    monkeypatch.setattr(launcher, "snakemake", lambda words: parsed.append(parse_args(words)[1]))
+    launcher.run(["--config", "a=1", "--", "results/x"], ["score"], verbose=True)
+    assert parsed[0].targets == ["results/x", "score"]
+    assert parsed[0].snakefile == launcher.snakefile()
 
 
 def test_help_and_planning_load_no_heavy_library():

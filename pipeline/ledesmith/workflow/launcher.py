@@ -122,4 +122,8 @@ def run(arguments: Sequence[str], redo: Sequence[str], verbose: bool = False) ->
         extra += ["--cores", "all"]
     if redo:
         extra += ["--forcerun", *(name for stage in redo for name in _forced(stage, arguments))]
-    snakemake([*(stage.partition(":")[0] for stage in redo), *arguments, *extra])
+    stages = [stage.partition(":")[0] for stage in redo]
+    if "--" in arguments:  # only targets may follow it
+        end = arguments.index("--")
+        return snakemake([*arguments[:end], *extra, *arguments[end:], *stages])
+    snakemake([*stages, *arguments, *extra])
