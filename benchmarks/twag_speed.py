@@ -11,12 +11,14 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
 
 from harness import print_table
 from ledesmith.nn.batches import bucketed_batches, to_device
+from ledesmith.nn.blocks import AdditiveAttention
 from ledesmith.nn.copy_trace import CopyTrace
 from ledesmith.nn.device import autocast, pick_device
 from ledesmith.nn.optimizers import make_optimizer
@@ -44,6 +46,11 @@ def _encode(network: TwagNetwork, source: list[Tensor]) -> Memory:
     return Memory(words, every, keys, torch.stack(topics, 1), has_topic, owners)
 
 
+def _by_autograd(layer: AdditiveAttention, queries: Tensor, keys: Tensor, *_: Tensor) -> Tensor:
+    return layer._in_pieces(queries, keys)
+
+
+@patch.object(AdditiveAttention, "_by_row", _by_autograd)
 def loss_alone(network: TwagNetwork, item: twag.Item) -> Tensor:
     as_ids = partial(torch.tensor, dtype=torch.long, device=network.embedding.weight.device)
     memory, count = _encode(network, list(map(as_ids, item.source))), len(item.target)

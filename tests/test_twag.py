@@ -185,15 +185,35 @@ def test_the_encoder_equals_torchs_packed_bidirectional_gru():
     torch.testing.assert_close(finals, torch.cat(list(final), 1))
 
 
-def test_attention_in_pieces_changes_no_gradient(monkeypatch):
-    def gradients():
+@pytest.mark.parametrize("by_row", [True, False])
+@pytest.mark.parametrize("room", [1, 200, 1 << 20])
+def test_attention_in_pieces_has_the_gradient_of_its_formula(monkeypatch, room, by_row):
+    monkeypatch.setattr(AdditiveAttention, "max_elements", room)
+    monkeypatch.setattr("ledesmith.nn.additive._TILE", room)
+    torch.manual_seed(0)
+    layer, worth = AdditiveAttention(4, 3, 6), torch.randn(3, 21, 7)
+    queries, keys = (torch.randn(shape, requires_grad=True) for shape in ((3, 21, 3), (3, 7, 6)))
+    mask, counts = torch.arange(7) < torch.tensor([7, 1, 5])[:, None], torch.tensor([21, 3, 17])
+    worth *= (torch.arange(21) < counts[:, None])[..., None]
+
+    def gradients(weights):
+        causes = [queries, keys, layer.score.weight, layer.query.weight]
+        return torch.autograd.grad((weights * worth).sum(), causes)
+
+    scores = layer.score((layer.query(queries)[:, :, None] + keys[:, None]).tanh())[..., 0]
+    expected = gradients(scores.masked_fill(~mask[:, None], -torch.inf).softmax(-1))
+    found = gradients(layer(queries, keys, mask, counts if by_row else None))
+    torch.testing.assert_close(found, expected)
+
+
+def test_dropping_ended_sentences_changes_no_gradient(monkeypatch):
+    def gradients(stretch):
+        monkeypatch.setattr("ledesmith.systems.twag.network._STRETCH", stretch)
         net = network()
         net(collate(ITEMS)).sum().backward()
         return [parameter.grad for parameter in net.parameters()]
 
-    whole = gradients()
-    monkeypatch.setattr(AdditiveAttention, "max_elements", 1)
-    torch.testing.assert_close(gradients(), whole)
+    torch.testing.assert_close(gradients(1), gradients(1000))
 
 
 @pytest.mark.parametrize("cached", [1, 200, 1 << 20])

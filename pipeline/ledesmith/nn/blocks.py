@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
+from ledesmith.nn.additive import TiledScores
+
 _TINY = 1e-20
 _CACHED = 1 << 20  # numbers: a CPU is much quicker on a tensor that stays in its cache
 
@@ -124,11 +126,11 @@ class AdditiveAttention(nn.Module):
 
     def _by_row(self, queries: Tensor, keys: Tensor, mask: Tensor, counts: Tensor) -> Tensor:
         """Padding on two axes can be most of the tensor, and only a GPU gets it for free."""
-        rows = []
+        rows, weight = [], 2 * self.score.weight[0]
         for own, tokens, count, length in zip(queries, keys, counts, mask.sum(1), strict=True):
-            scores = self._in_pieces(own[None, :count], tokens[None, :length])
+            scores = TiledScores.apply(2 * own[:count], 2 * tokens[:length], weight)
             rows.append(nn.functional.pad(scores, (0, len(tokens) - length, 0, len(own) - count)))
-        return torch.cat(rows)
+        return torch.stack(rows)
 
     def forward(
         self,

@@ -32,6 +32,7 @@ from ledesmith.nn.vocabulary import PAD, SEPARATOR, START
 from ledesmith.systems.twag import TwagTraining
 
 DECODER_LAYERS = 2
+_STRETCH = 8  # words
 _LEAST_SHARE = 1e-3  # keeps every topic's text within reach
 
 
@@ -146,6 +147,20 @@ class TwagNetwork(nn.Module):
             inputs = torch.cat([inputs, starts[:, None].expand(-1, inputs.shape[1], -1)], -1)
         return run_in_fp32(self.decoder, inputs, hidden.contiguous())
 
+    def _sentence_states(self, inputs: Tensor, lengths: Tensor, starts: Tensor) -> Tensor:
+        """The GRU's states [words, width] on sentences laid end to end, each from its own r_t."""
+        inputs, hidden = pad_ragged(inputs, lengths), starts.expand(DECODER_LAYERS, -1, -1)
+        # A CPU pays for padding, so there the sentences that have ended leave after each stretch.
+        stretch = _STRETCH if inputs.is_cpu else inputs.shape[1]
+        going, parts = torch.arange(len(inputs), device=inputs.device), []
+        for number, part in enumerate(inputs.split(stretch, 1)):
+            stays = lengths[going] > number * stretch
+            going = going[stays]
+            states, hidden = self._decode(part[going], starts[going], hidden[:, stays])
+            parts.append(states.new_zeros(len(part), *states.shape[1:]).index_put((going,), states))
+        is_word = torch.arange(inputs.shape[1], device=inputs.device) < lengths[:, None]
+        return torch.cat(parts, 1)[is_word]
+
     def _attend(
         self,
         states: Tensor,
@@ -178,12 +193,7 @@ class TwagNetwork(nn.Module):
         is_word = laid != PAD  # [batch, words]
         inputs = self._inputs(previous, memory)[is_word]
         starts = plan.starts[:, : target.shape[1]][is_sentence]
-        states, _ = self._decode(
-            pad_ragged(inputs, real.sum(-1)[is_sentence]),
-            starts,
-            starts.expand(DECODER_LAYERS, -1, -1),
-        )
-        states = self.dropout(states[real[is_sentence][:, : states.shape[1]]])  # [all words, width]
+        states = self.dropout(self._sentence_states(inputs, real.sum(-1)[is_sentence], starts))
         row, sentence, _ = real.nonzero(as_tuple=True)
         shares = pad_ragged(plan.topics[row, sentence], counts)
         if self.copy_bias:
