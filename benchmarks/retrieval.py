@@ -28,7 +28,7 @@ from ledesmith.text.paragraphs import all_sentences
 
 SETTINGS = Retrieval()
 WARM_UP = 2048  # queries, until Java has compiled the search
-GIGAWORD, FEWER_TERMS = 3_800_000, 8
+GIGAWORD = 3_800_000
 
 
 def sources(corpora: list[Path], count: int) -> Iterator[Row]:
@@ -44,10 +44,8 @@ def sources(corpora: list[Path], count: int) -> Iterator[Row]:
         yield {"id": str(number), "split": "train", "paragraphs": [text], "summary": [summary]}
 
 
-def ours(
-    folder: Path, engine: str, threads: int, terms: int
-) -> Callable[[list[Row]], list[list[str]]]:
-    retriever = Retriever(folder / engine, Retrieval(query_terms=terms), threads)
+def ours(folder: Path, engine: str, threads: int) -> Callable[[list[Row]], list[list[str]]]:
+    retriever = Retriever(folder / engine, SETTINGS, threads)
 
     def search(examples: list[Row]) -> list[list[str]]:
         found: dict[str, list[str]] = {example["id"]: [] for example in examples}
@@ -90,8 +88,8 @@ def index(folder: Path, engine: str) -> None:
     indexer.close(True)
 
 
-def search(folder: Path, engine: str, threads: str, terms: str, queries: str) -> None:
-    run = plain(folder) if engine == "pyserini" else ours(folder, engine, int(threads), int(terms))
+def search(folder: Path, engine: str, threads: str, queries: str) -> None:
+    run = plain(folder) if engine == "pyserini" else ours(folder, engine, int(threads))
     examples = list(islice(tables.read(folder / "examples.parquet"), int(queries) + WARM_UP))
     run(examples[:WARM_UP])
     start = time.perf_counter()
@@ -110,38 +108,24 @@ def main() -> None:
     options = parser.parse_args()
     folder, part, cores = options.folder, [sys.executable, __file__], usable_cores()
     measure([*part, "make", folder, options.sources, *options.corpora])
-    usual = SETTINGS.query_terms
-    searches = {
-        "pyserini": [(1, usual)],
-        "lucene": [(1, usual), (cores, FEWER_TERMS), (cores, usual)],
-        "bm25s": [(1, usual)],
-    }
+    searches = {"pyserini": [1], "lucene": [cores], "bm25s": [1, cores]}
     rows: list[list[object]] = [
-        [
-            "engine",
-            "threads",
-            "query_terms",
-            "index, s",
-            "MiB",
-            "queries a second",
-            "MiB",
-            "Gigaword, h",
-        ]
+        ["engine", "threads", "index, s", "MiB", "queries a second", "MiB", "Gigaword, h"]
     ]
     found = {}
     for engine, runs in searches.items():
         built = measure([*part, "index", folder, engine])
-        for threads, terms in runs:
-            cost = measure([*part, "search", folder, engine, threads, terms, options.queries])
+        for threads in runs:
+            cost = measure([*part, "search", folder, engine, threads, options.queries])
             found[engine] = own = read_json(folder / "found.json")
             # On 8 cores, if the time of a search grows as the index does.
             hours = GIGAWORD**2 / options.sources / (own["rate"] * 8 / threads) / 3600
             figures = map(round, (*built, own["rate"], cost.peak_mib))
-            rows.append([engine, threads, terms, *figures, round(hours, 1)])
+            rows.append([engine, threads, *figures, round(hours, 1)])
     print_table(rows)
     pairs = zip(found["lucene"]["hits"], found["bm25s"]["hits"], strict=True)
-    shared = fmean(len(set(a[:10]) & set(b[:10])) / len(a[:10]) for a, b in pairs if a)
-    print(f"Lucene and bm25s share {shared:.1%} of their top 10")
+    shared = fmean(len(set(a) & set(b)) / len(a) for a, b in pairs if a)
+    print(f"Lucene and bm25s share {shared:.2%} of their top {SETTINGS.candidates}")
 
 
 def make(folder: Path, count: str, *corpora: str) -> None:

@@ -1,6 +1,7 @@
 import math
 import random
 
+import bm25s
 import pytest
 
 from fixtures import example, rows
@@ -8,6 +9,7 @@ from ledesmith import tables
 from ledesmith.config.settings import Retrieval
 from ledesmith.errors import UserError
 from ledesmith.retrieve import java
+from ledesmith.retrieve.engines import Bm25s
 from ledesmith.retrieve.templates import build_index, gather_templates, retrieve_templates
 
 
@@ -147,3 +149,16 @@ def test_the_engines_agree(tmp_path):
 def test_a_corpus_where_nothing_is_found_or_no_summary_has_a_word(tmp_path, engine):
     examples = [example("a", ["fox"], ["…"]), example("b", ["whale"], [""], "test")]
     assert retrieve(tmp_path, engine, examples) == {"a": [], "b": []}
+
+
+@pytest.mark.parametrize("k", [1, 3, 30, 5000])
+def test_bm25s_hits_are_the_best_by_the_librarys_own_scores_with_ties_in_order(tmp_path, k):
+    draw = random.Random(0)
+    documents = [draw.choices("abcdefghij", range(10, 0, -1), k=4) for _ in range(3000)]
+    documents[1234].append("rare")
+    queries = [["rare"], ["rare", "j", "j"], ["unheard"], *documents[:20]]
+    Bm25s.build(documents, tmp_path, 2, 1)
+    library = bm25s.BM25.load(tmp_path)
+    for query, hits in zip(queries, Bm25s(tmp_path, 2, 1, 2).search(queries, k), strict=True):
+        scored = [hit for hit in enumerate(library.get_scores(query).tolist()) if hit[1]]
+        assert hits == sorted(scored, key=lambda hit: -hit[1])[:k]

@@ -18,6 +18,7 @@ _FIELD = "contents"
 _FIELD_OF_TEXT = (
     "(Ljava/lang/String;Ljava/lang/CharSequence;Lorg/apache/lucene/index/IndexableFieldType;)V"
 )
+_BLOCK = 256  # documents
 Hit = tuple[int, float]  # the document's number, in the order indexed, and its score
 
 
@@ -104,7 +105,7 @@ class Lucene:
 
 
 class Bm25s:
-    """Needs no Java, but holds the index in memory."""
+    """Needs no Java and searches faster, but builds its index in memory."""
 
     @staticmethod
     def build(documents: Iterable[list[str]], folder: Path, k1: float, b: float) -> None:
@@ -118,18 +119,27 @@ class Bm25s:
 
     def __init__(self, folder: Path, k1: float, b: float, threads: int) -> None:
         import bm25s
+        from scipy.sparse import csr_matrix
 
-        self._index = bm25s.BM25.load(folder, mmap=True, show_progress=False)
+        index = bm25s.BM25.load(folder, mmap=True, show_progress=False)
+        parts = tuple(index.scores[name] for name in ("data", "indices", "indptr"))
+        # [terms, documents]. SciPy adds up its rows faster than bm25s, and frees the interpreter.
+        self._weights = csr_matrix(parts, shape=(len(parts[2]) - 1, index.scores["num_docs"]))
+        self._term_ids, self._threads = index.get_tokens_ids, threads
+
+    def _search(self, terms: list[str], k: int) -> list[Hit]:
+        ids = np.array(self._term_ids(terms), dtype=int)
+        scores = self._weights[ids].T @ np.ones(len(ids), self._weights.dtype)
+        # At least k documents reach the kth best block's maximum, and seldom many more.
+        peaks = np.maximum.reduceat(scores, np.arange(0, len(scores), _BLOCK))
+        least = np.partition(peaks, -k)[-k] if k < len(peaks) else 0
+        matched = (scores >= least if least else scores > 0).nonzero()[0]
+        best = matched[(-scores[matched]).argsort(kind="stable")[:k]]
+        return list(zip(best.tolist(), scores[best].tolist(), strict=True))
 
     def search(self, queries: list[list[str]], k: int) -> list[list[Hit]]:
-        results = []
-        for terms in queries:
-            scores = self._index.get_scores(terms)
-            least = np.partition(scores, -k)[-k] if k < len(scores) else 0
-            matched = ((scores > 0) & (scores >= least)).nonzero()[0]
-            best = matched[(-scores[matched]).argsort(kind="stable")[:k]]
-            results.append(list(zip(best.tolist(), scores[best].tolist(), strict=True)))
-        return results
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(lambda terms: self._search(terms, k), queries))
 
 
 ENGINES: dict[str, type[Engine]] = {"lucene": Lucene, "bm25s": Bm25s}
