@@ -1,71 +1,102 @@
 # The runs of docs/results.md. Put the corpora in corpora/, then:
 #   ledesmith run --configfile experiments/results.yaml
-tagger: en_core_web_sm
+scoring: {baseline: ledesmith, entity_model: null, topic_model: null}
 datasets:
-  animals:
-    path: corpora/animals.xml.bz2
-    domain: animal
-    select: all
-    systems:
-      [lead, title-lead, lexrank, topic-extract, oracle, template-random, template-first, template-max,
-       template-optimal, twag, ledesmith]
-    scoring: {baseline: title-lead}
-  companies: {base: animals, path: corpora/companies.xml.bz2, domain: company}
   films:
-    base: animals
-    path: corpora/films.xml.bz2
+    path: corpora/films  # films-raw.xml.bz2 and films-from-html.xml.bz2
     domain: film
+    select: all
+    topics: similarity
+    systems: [lead, template-first, topic-extract, extract-long, twag, seq2seq-long, bart, ledesmith, oracle]
+  musicians:
+    base: films
+    path: corpora/musicians-raw.xml.bz2
+    domain: person
+    systems: [lead, topic-extract, ledesmith]
+  animals:
+    base: films
+    path: corpora/animals-raw.xml.bz2
+    domain: animal
+    systems: [lead, topic-extract, ledesmith, no-topics, uncut, unchecked]
+
+  # The papers' claims. Only TWAG has a pointer, as in the papers.
+  films-papers:
+    base: films
+    topics: domain
+    detector: {max_paragraphs: 4000, epochs: 1, learning_rate: 0.0002}
     systems:
-      [lead, title-lead, lexrank, topic-extract, oracle, template-random, template-first, template-max,
-       template-optimal, twag, seq2seq-long, cv-s2s, cv-s2d, cv-s2d-t, tf-s2s, t-dmca,
-       hiersumm, bart, ledesmith, ledesmith-ungrounded]
-    scoring: {baseline: twag}
-
-  # TWAG's ablations
-  modes:
-    base: animals
-    systems: [twag-seeds, twag-hard]
-    scoring: {baseline: twag-seeds, support_model: null, entity_model: null, topic_model: null}
-  labels: {base: modes, labels: [20, 10, 30], systems: [twag-seeds]}
-  rates: {base: modes, detector: {learning_rate: [1.0e-4, 1.0e-7]}, systems: [twag-seeds]}
-
+      [twag-paper, twag-hard, t-dmca-paper, hiersumm-paper, cv-s2s-paper, cv-s2d-paper, cv-s2d-t-paper]
+    scoring: {baseline: twag-paper, support_model: null}
   headlines:
     kind: pairs
     path: corpora/headlines.jsonl.gz
     systems:
-      [seq2seq, re3sum, biset, biset-no-t2a, biset-no-a2t, luong-nmt, ras-elman, abs-plus, feats2s, ftsum,
-       template-random, template-first, template-rerank, template-max, template-optimal]
-    scoring: {baseline: seq2seq, support_model: null, topic_model: null}
+      [seq2seq, seq2seq-paper, re3sum-paper, biset-paper, biset-no-t2a, biset-no-a2t, re3sum-given,
+       biset-given, re3sum-rerank, template-random, template-first, template-rerank, template-max,
+       template-optimal]
+    scoring: {baseline: seq2seq-paper, support_model: null}
   news:
     kind: pairs
     path: corpora/news.jsonl.gz
     systems: [lead, hibert, hibert-scratch]
-    scoring: {support_model: null, entity_model: null, topic_model: null}
+    scoring: {baseline: lead, support_model: null}
 
 systems:
-  bart: {model: google/flan-t5-small, learning_rate: 0.001}
-  ledesmith: {design: whole, model: google/flan-t5-small, learning_rate: 0.001}
-  ledesmith-ungrounded: {base: ledesmith, grounding: false}
-  twag:  # the paper's design at a small size, without what `quick` adds to it
+  extract-long: {base: topic-extract, words: 170}  # about as long as `ledesmith` writes on films
+  ledesmith: {model: google/flan-t5-small, learning_rate: 0.001, epochs: 3, max_steps: 450}
+  no-topics: {base: ledesmith, topic_tags: false, drop_noise: false}
+  uncut: {base: ledesmith, cut_targets: false, max_steps: 168}  # as many as `ledesmith` takes on animals
+  unchecked: {base: ledesmith, checker: null, constrain: false}
+  # These two are made to write at length, since ROUGE would punish a short abstract.
+  bart:
+    model: google/flan-t5-small
+    learning_rate: 0.001
+    source_tokens: 224
+    target_tokens: 160
+    min_tokens: 80
+    max_tokens: 160
+  seq2seq-long:  # as many steps as `twag`, at its rate and sizes, on as many tokens
+    base: seq2seq
+    rank_paragraphs: true
+    epochs: 4
+    max_steps: null
+    batch_size: 8
+    learning_rate: 0.004
+    dropout: 0.2
+    source_tokens: 430
+    target_tokens: 250
+    min_tokens: 120
+    max_tokens: 250
+
+  # Each trains for as many steps, with the same vocabulary, on about as many tokens.
+  twag-paper:  # the paper's design at a small size, without what `quick` adds to it
+    base: twag
     select_sentences: false
+    selective_read: false
     track_copying: false
     topic_attention: false
-    topic_input: false
     grounding: false
-    width: 192
-    embedding_width: 128
-    attention_width: 48
-    dropout: 0.3
-    vocabulary_size: 2500
+    topic_tokens: 80
     max_sentences: 6
-    epochs: 7
-    batch_size: 16
-    learning_rate: 0.002
-    echo_window: 4  # as the other word-level systems have it
-  twag-seeds: {base: twag, seed: [1, 2, 3]}
-  twag-hard: {base: twag-seeds, topic_mode: hard}
-  # Trained as the other document systems are, since its own defaults suit headlines.
-  seq2seq-long: {base: seq2seq, rank_paragraphs: true, epochs: 6, batch_size: 16, learning_rate: 0.002}
-  biset-no-t2a: {base: biset, t2a: false}
-  biset-no-a2t: {base: biset, a2t: false}
+    echo_window: 4
+    seed: [1, 2, 3]
+  twag-hard: {base: twag-paper, topic_mode: hard}
+  t-dmca-paper:
+    <<: &baseline
+      {copying: false, source_tokens: 360, target_tokens: 160, epochs: 4, batch_size: 8, seed: [1, 2, 3]}
+    base: t-dmca
+    max_tokens: 160
+  hiersumm-paper: {<<: *baseline, base: hiersumm, max_tokens: 160}
+  cv-s2s-paper: {<<: *baseline, base: cv-s2s, max_tokens: 160}
+  cv-s2d-paper: {<<: *baseline, base: cv-s2d}
+  cv-s2d-t-paper: {<<: *baseline, base: cv-s2d-t}
+
+  seq2seq-paper: {base: seq2seq, copying: false, seed: [1, 2, 3]}
+  re3sum-paper: {base: re3sum, copying: false, train_template: max, seed: [1, 2, 3]}
+  re3sum-given: {base: re3sum-paper, seed: 1, template: [random, first, max, optimal]}
+  re3sum-rerank: {base: re3sum-paper, seed: 1, rewrite: false}
+  biset-paper: {base: biset, copying: false, seed: [1, 2, 3]}
+  biset-given: {base: biset-paper, seed: 1, template: [random, first, max, optimal]}
+  biset-no-t2a: {base: biset-paper, seed: 1, t2a: false}
+  biset-no-a2t: {base: biset-paper, seed: 1, a2t: false}
   hibert-scratch: {base: hibert, pretraining: {in_domain: false}}

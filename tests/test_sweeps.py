@@ -79,7 +79,7 @@ def test_each_ready_experiment_plans_several_runs_on_one_corpus(plan, path):
     assert len(targets["decode"]) >= least and len(targets["examples"]) == 1
 
 
-def test_the_results_config_plans_twag_and_ledesmith_in_every_domain(tmp_path, monkeypatch):
+def test_the_results_config_plans_the_rows_of_the_results(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("corpora").mkdir()
     raw = yaml.safe_load(RESULTS.read_text(encoding="utf-8"))
@@ -89,6 +89,6 @@ def test_the_results_config_plans_twag_and_ledesmith_in_every_domain(tmp_path, m
     targets = Plan(Experiment(raw, RESULTS.name)).targets
     assert set(targets["decode"]) >= {
         f"results/{dataset}/{system}/predictions.parquet"
-        for dataset in ("films", "animals", "companies")
-        for system in ("twag", "ledesmith", "lead", "topic-extract")
-    }
+        for dataset in ("films", "musicians", "animals")
+        for system in ("ledesmith", "lead", "topic-extract")
+    } | {"results/films-papers/twag-hard+seed-3/predictions.parquet"}
