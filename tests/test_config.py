@@ -155,7 +155,7 @@ def test_targets_may_follow_a_double_dash(monkeypatch):
     monkeypatch.setattr(launcher, "snakemake", lambda words: parsed.append(parse_args(words)[1]))
     launcher.run(["--config", "a=1", "--", "results/x"], ["score"], verbose=True)
     assert parsed[0].targets == ["results/x", "score"]
-    assert parsed[0].snakefile == launcher.snakefile()
+    assert parsed[0].snakefile == str(launcher.snakefile())
 
 
 def test_help_and_planning_load_no_heavy_library():
