@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -115,3 +117,13 @@ def test_any_spacy_pipeline_can_tag(tmp_path):
     pipeline.add_pipe("entity_ruler").add_patterns(patterns)
     pipeline.to_disk(tmp_path)
     assert entity_finder(f"spacy:{tmp_path}")(["To Vantry in 1999.", "No."]) == [["Vantry"], []]
+
+
+def test_stemming_loads_no_scipy_and_leaves_nltk_whole_for_others():
+    code = (
+        "import sys; from ledesmith.metrics.stemming import PorterStemmer;"
+        "print(PorterStemmer().stem('running'), 'scipy' in sys.modules);"
+        "from nltk.metrics.association import fisher_exact; print(fisher_exact.__module__[:5])"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.split() == ["run", "False", "scipy"]

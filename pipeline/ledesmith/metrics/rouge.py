@@ -47,9 +47,7 @@ _ANY_SCRIPT = AnyScriptTokenizer()
 
 @cache
 def _english(as_in_perl: bool) -> EnglishTokenizer:
-    from nltk.stem.porter import PorterStemmer
-
-    from ledesmith.metrics.stemming import PerlStemmer
+    from ledesmith.metrics.stemming import PerlStemmer, PorterStemmer
 
     return EnglishTokenizer((PerlStemmer() if as_in_perl else PorterStemmer()).stem)
 

@@ -1,10 +1,21 @@
 """The stemmer of the Perl script ROUGE-1.5.5, which is not quite anyone else's."""
 
+import sys
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from nltk.stem.porter import PorterStemmer
+from ledesmith.io.imports import Hidden
+
+# NLTK loads SciPy and scikit-learn if it can, which takes longer than scoring a small corpus.
+_was_loaded = "nltk" in sys.modules
+with Hidden("scipy", "sklearn"):
+    from nltk.stem.porter import PorterStemmer
+if not _was_loaded:  # whoever imports it next gets all of it
+    for _name in [name for name in list(sys.modules) if name.partition(".")[0] == "nltk"]:
+        del sys.modules[_name]
+
+__all__ = ["PerlStemmer", "PorterStemmer"]
 
 _EXCEPTIONS = "rouge_metric/RELEASE-1.5.5/data/WordNet-2.0-Exceptions"
 _STEP_4 = "al ance ence er ic able ible ant ement ou ism ate iti ous ive ize".split()

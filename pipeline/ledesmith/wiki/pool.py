@@ -1,21 +1,15 @@
 """The processes of `ledesmith parse`, which has no Snakemake to start them."""
 
 import multiprocessing
-import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
-from importlib.abc import MetaPathFinder
+
+from ledesmith.io.imports import Hidden
 
 
-class _WithoutPandas(MetaPathFinder):
+def _hide_pandas() -> None:
     """pyarrow imports pandas if it can, which takes as long as parsing a hundred long articles."""
-
-    def find_spec(self, fullname: str, *_: object, **__: object) -> None:
-        if fullname == "pandas":
-            raise ModuleNotFoundError(fullname)
-
-    def install(self) -> None:
-        sys.meta_path.insert(0, self)
+    Hidden("pandas").__enter__()
 
 
 def run_all(work: Sequence[Callable[[], None]], jobs: int) -> None:
@@ -24,7 +18,7 @@ def run_all(work: Sequence[Callable[[], None]], jobs: int) -> None:
             task()
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, initializer=_WithoutPandas().install) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_hide_pandas) as pool:
         try:
             for future in as_completed(map(pool.submit, work)):
                 future.result()

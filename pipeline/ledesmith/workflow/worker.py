@@ -7,6 +7,7 @@ The job's JSON comes on standard input, since that of a large sweep overflows a 
 
 import argparse
 import ctypes
+import gc
 import importlib
 import json
 import logging
@@ -168,4 +169,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Full collections, while torch loads and at the exit, would add a second to each job.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
