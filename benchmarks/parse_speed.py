@@ -4,10 +4,13 @@ python benchmarks/parse_speed.py DUMP.xml.bz2
 """
 
 import argparse
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+
+import pyarrow.parquet as pq
 
 from harness import extractors, measure, print_table, read_pages, write_dump
 from ledesmith.io.files import usable_cores
@@ -21,6 +24,17 @@ def race(commands: dict[str, list[object]], rounds: int) -> Iterator[tuple[str, 
     yield "tool", "seconds", "against ledesmith"
     for name, seconds in medians.items():
         yield name, f"{seconds:.1f}", f"{seconds / medians['ledesmith']:.2f}"
+
+
+def check_written(folder: Path) -> None:
+    """A tool can end well having written nothing, as wikiextractor does on some dumps."""
+    ours = pq.read_metadata(folder / "ours").num_rows
+    peers = {"wikiextractor": folder.glob("wikiextractor/*/*"), "gensim": [folder / "gensim"]}
+    for name, files in peers.items():
+        theirs = sum(file.read_bytes().count(b"\n") for file in files)
+        print(f"{name} wrote {theirs:,} pages, and Ledesmith {ours:,}")
+        if theirs < ours / 2:
+            sys.exit(f"{name} did not do the same work, so its time means nothing")
 
 
 def main() -> None:
@@ -49,6 +63,7 @@ def main() -> None:
         if options.only != "domain":
             print(f"Every article of {options.dump.name}; {cores} cores")
             print_table(race(extractors(options.dump, folder, cores), options.rounds))
+            check_written(folder)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ SMALL = {
     "systems": {"seq2seq": {"max_steps": 2, "max_tokens": 5}},
 }
 # These would install, test, time or need real corpora, so only what they name is looked for.
-NOT_RUN = re.compile(r"make |source |pytest |\.ci/|python benchmarks/|.* experiments/")
+NOT_RUN = re.compile(r"make |source |git |pytest |\.ci/|python benchmarks/|.* experiments/")
 ONLY_PLANNED = re.compile(r"--profile|gpu=4")
 
 
@@ -128,27 +128,48 @@ def test_every_link_config_and_named_script_is_there(page):
 @pytest.mark.hub
 @pytest.mark.workflow
 def test_the_readme(reader):
-    shutil.copytree(ROOT / "docs/low-tide", "docs/low-tide")
+    Path("semver").mkdir()  # in place of the clone
+    Path("semver/README.md").write_text("Semantic Versioning is a way to number releases.\n")
+    Path("semver/semver.md").write_text("Ada Quill wrote these notes on Semantic Versioning.\n")
     reader.follow("README.md")
-    shown = next(text for language, text in blocks(ROOT / "README.md") if language == "text")
-    shown, printed = (" ".join(text.split()) for text in (shown, reader.printed["summarize"]))
-    # Which of two rival sentences is quoted rests on last digits, which differ by processor.
-    assert shown.partition("[3]")[0] in printed and "(sources differ: " in printed
-    cited = [set(re.findall(r"docs/\S+, line \d+: “.*?”", text)) for text in (shown, printed)]
-    assert cited[0] == cited[1] and len(cited[0]) == 5
+    assert "[1] semver/README.md, line 1: " in reader.printed["summarize"]
+    assert "not supported" in reader.printed["verify"]
     assert "train_system:twag" in runs.jobs_in(reader.printed["run"])
 
 
 @pytest.mark.hub
 def test_summarising(reader):
+    shutil.copytree(ROOT / "docs/low-tide", "docs/low-tide")
     shutil.copytree(ROOT / "docs/low-tide", "notes", ignore=shutil.ignore_patterns("reviews.txt"))
     review = FPDF()
     review.set_font("Helvetica")
     review.add_page()
     review.multi_cell(0, 8, fixtures.LOW_TIDE["reviews.txt"])
     review.output("review.pdf")
-    reader.follow("docs/summarize.md")
-    assert "review.pdf, page 1" in reader.printed["summarize"]
+    earlier = []
+    reader.follow("docs/summarize.md", lambda _: earlier.append(reader.printed.get("summarize")))
+    assert "review.pdf, page 1" in earlier[1]
+    shown = next(text for kind, text in blocks(ROOT / "docs/summarize.md") if kind == "text")
+    shown, printed = (" ".join(text.split()) for text in (shown, reader.printed["summarize"]))
+    # Which of two rival sentences is quoted rests on last digits, which differ by processor.
+    assert shown.partition("[3]")[0] in printed and "(sources differ: " in printed
+    cited = [set(re.findall(r"docs/\S+, line \d+: “.*?”", text)) for text in (shown, printed)]
+    assert cited[0] == cited[1] and len(cited[0]) == 5
+
+
+@pytest.mark.workflow
+def test_the_way_to_twags_table_is_planned(reader):
+    shutil.copytree(ROOT / "experiments", "experiments")
+    page = blocks(ROOT / "docs/wikicatsum.md")
+    for folder in map(Path, next(text for kind, text in page if kind == "text").split()):
+        folder.mkdir(parents=True)
+        for name in ("train.src", "train.tgt", "train.TitleText.txt"):
+            (folder / name).write_text("a ferry\n")
+    commands = re.findall(r"^ledesmith run (.*)", "".join(text for _, text in page), re.M)
+    assert len(commands) == 2
+    for command in commands:
+        jobs = runs.jobs_in(runs.run(reader.folder, *shlex.split(command), "--dry-run"))
+        assert {"train_detector", "train_system:twag", "train_system:bart"} <= set(jobs)
 
 
 def test_reading_documents(reader):
