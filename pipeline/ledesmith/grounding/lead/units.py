@@ -32,7 +32,7 @@ class Units:
         texts = [passage.text for passage in request.passages]
         meaning = Meaning(_hashed(texts), _hashed([request.title])[0])
         self.request = request if request.meaning else replace(request, meaning=meaning)
-        self._meaning, self._with_topics = meaning, with_topics
+        self._meaning = meaning
         self.candidates = [c for c in evidence_candidates(self.request) if not c.follows]
         self.kinds = [
             label_of(c.source) or f"[{c.source.topic * with_topics}]" for c in self.candidates
