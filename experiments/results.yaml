@@ -7,12 +7,12 @@ datasets:
     domain: film
     select: all
     topics: similarity
-    systems: [lead, template-first, topic-extract, extract-long, twag, seq2seq-long, bart, ledesmith, oracle]
+    systems: [lead, template-first, topic-extract, extract-long, twag, seq2seq-long, bart, ledesmith]
   musicians:
     base: films
     path: corpora/musicians-raw.xml.bz2
     domain: person
-    systems: [lead, topic-extract, ledesmith]
+    systems: [lead, topic-extract, twag, seq2seq-long, ledesmith]
   animals:
     base: films
     path: corpora/animals-raw.xml.bz2
@@ -82,8 +82,7 @@ systems:
     seed: [1, 2, 3]
   twag-hard: {base: twag-paper, topic_mode: hard}
   t-dmca-paper:
-    <<: &baseline
-      {copying: false, source_tokens: 360, target_tokens: 160, epochs: 4, batch_size: 8, seed: [1, 2, 3]}
+    <<: &baseline {copying: false, source_tokens: 360, target_tokens: 160, epochs: 4, batch_size: 8}
     base: t-dmca
     max_tokens: 160
   hiersumm-paper: {<<: *baseline, base: hiersumm, max_tokens: 160}
@@ -91,12 +90,12 @@ systems:
   cv-s2d-paper: {<<: *baseline, base: cv-s2d}
   cv-s2d-t-paper: {<<: *baseline, base: cv-s2d-t}
 
-  seq2seq-paper: {base: seq2seq, copying: false, seed: [1, 2, 3]}
-  re3sum-paper: {base: re3sum, copying: false, train_template: max, seed: [1, 2, 3]}
-  re3sum-given: {base: re3sum-paper, seed: 1, template: [random, first, max, optimal]}
-  re3sum-rerank: {base: re3sum-paper, seed: 1, rewrite: false}
-  biset-paper: {base: biset, copying: false, seed: [1, 2, 3]}
-  biset-given: {base: biset-paper, seed: 1, template: [random, first, max, optimal]}
-  biset-no-t2a: {base: biset-paper, seed: 1, t2a: false}
-  biset-no-a2t: {base: biset-paper, seed: 1, a2t: false}
+  seq2seq-paper: {base: seq2seq, copying: false}
+  re3sum-paper: {base: re3sum, copying: false, train_template: max}
+  re3sum-given: {base: re3sum-paper, template: [random, first, max, optimal]}
+  re3sum-rerank: {base: re3sum-paper, rewrite: false}
+  biset-paper: {base: biset, copying: false}
+  biset-given: {base: biset-paper, template: [random, first, max, optimal]}
+  biset-no-t2a: {base: biset-paper, t2a: false}
+  biset-no-a2t: {base: biset-paper, a2t: false}
   hibert-scratch: {base: hibert, pretraining: {in_domain: false}}
