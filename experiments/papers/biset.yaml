@@ -1,6 +1,7 @@
 # BiSET's tables, on Gigaword. Set `path`, then, with a GPU:
 #   ledesmith run --configfile experiments/papers/biset.yaml
 preset: paper
+retrieval: {engine: bm25s}  # quicker than Lucene; its index takes about 3.5 GB to build
 scoring: {engine: rouge155, baseline: seq2seq}
 datasets:
   gigaword:

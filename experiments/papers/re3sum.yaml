@@ -1,6 +1,7 @@
 # Re3Sum's tables, on Gigaword. Set `path`, then, with a GPU:
 #   ledesmith run --configfile experiments/papers/re3sum.yaml
 preset: paper
+retrieval: {engine: bm25s}  # quicker than Lucene; its index takes about 3.5 GB to build
 tagger: en_core_web_sm
 scoring: {engine: rouge155, baseline: seq2seq}
 datasets:
