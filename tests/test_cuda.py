@@ -49,9 +49,15 @@ def trainings(monkeypatch):
         model, history = fit(trainer)
         assert all(weight.is_cuda and weight.isfinite().all() for weight in model.parameters())
         with torch.no_grad():
-            on_cpu = {n: t.cpu() for n, t in [*model.named_parameters(), *model.named_buffers()]}
+            # Each layer once: `functional_call` does not put back one that it has swapped twice.
+            on_cpu = {
+                name: tensor.cpu()
+                for path, layer in model.named_modules()
+                for own in (layer.named_parameters, layer.named_buffers)
+                for name, tensor in own(path, recurse=False)
+            }
             batch = trainer.data.collate(list(trainer.data.valid))
-            expected = torch.func.functional_call(model, on_cpu, (batch,))
+            expected = torch.func.functional_call(model, on_cpu, (batch,), tie_weights=False)
         assert history[-1]["valid_loss"] == pytest.approx(expected.mean().item(), rel=0.05)
         done.append(trainer)
         return model, history
