@@ -120,6 +120,65 @@ def test_a_minified_page_has_its_metadata_and_places_that_can_be_found():
     assert [p.place for p in document.paragraphs] == ["“Use”, paragraph 1", "“Use”, paragraph 2"]
 
 
+RESTRUCTURED = """\
+.. |name| replace:: Tell Lock
+
+==============
+The Tell Canal
+==============
+
+.. contents::
+
+Summary
+-------
+
+|name| raises *boats* by ``3`` metres [#]_, as :class:`~Keeper` and
+`the survey <https://example.org/Boats>`_ show. Boats pass :ref:`at dawn <hours>` or `at dusk`_.
+
+.. The lock is to be closed.
+
+.. automodule:: canal
+   :members:
+
+* It holds 10\\ :sup:`6` litres::
+
+    fill()
+
+====  ====
+Year  Toll
+====  ====
+1990  4
+====  ====
+
+.. [#] At high water.
+"""
+
+
+def test_restructured_text_is_what_its_page_shows():
+    (document,) = documents_in(RESTRUCTURED.encode(), "canal.rst")
+    first, item = document.paragraphs
+    assert first.text == (
+        "Tell Lock raises boats by 3 metres, as Keeper and the survey show. "
+        "Boats pass at dawn or at dusk."
+    )
+    assert (item.kind, item.text) == ("item", "It holds 10^6 litres:")
+    assert document.title == "The Tell Canal" and first.is_summary
+    cited = first.cite("canal.rst", first.text.index("Boats"), len(first.text))
+    assert cited.place == "line 13" and cited.quote.startswith("Boats pass :ref:")
+    apart = {block.text: block.kind for block in document.fragments}
+    assert apart["Year: 1990; Toll: 4"] == "row" and apart["At high water."] == "note"
+    assert apart["fill()"] == apart[".. automodule:: canal :members:"] == "code"
+
+
+def test_restructured_text_has_a_title_field_and_reads_no_other_file(tmp_path):
+    (other := tmp_path / "other.txt").write_text(BOATS)
+    asked = [f".. include:: {other}", f".. csv-table::\n   :file: {other}"]
+    text = "\n\n".join(["Number: 7\nTitle: Tolls", "Scope\n=====", LOCK, *asked])
+    (document,) = documents_in(text.encode(), "a.rst")
+    assert document.title == "Tolls" and [p.text for p in document.paragraphs] == [LOCK]
+    assert not any("ninety" in block.text for block in document.blocks)
+
+
 def pdf(*pages):
     """Each page is a list of (x, y, text), with a size where that is not 10."""
     document = FPDF(unit="pt")
@@ -339,6 +398,9 @@ def test_a_url_is_read_within_a_time_and_a_size(site, monkeypatch, caplog):
         ("a.html", b"<div>" * 5000 + LOCK.encode(), "2,000 nested"),
         ("a.docx", word("<sdt>" * 400 + "</sdt>" * 400), "256 nested"),
         ("a.docx", word(" " * 101_000_000), "100 MB of markup"),
+        ("a.rst", b"word " * 2001, "10,000 in a line"),
+        ("a.rst", b"- " * 1000 + LOCK.encode(), "nested too deeply"),
+        ("a.rst", b".. |a| replace:: |a|" * 50, "docutils fails"),
         ("a.zip", zipped(a="b"), "unpack it"),
         ("a.mp4", bytes(range(256)) * 1000, "binary"),
     ],
@@ -386,7 +448,7 @@ PIECES = st.sampled_from(
 @given(
     st.lists(PIECES, max_size=12).map("".join),
     st.sampled_from([1, 300]),
-    st.sampled_from(["txt", "md", "html", "vtt", "eml", "jsonl", "docx", "odt"]),
+    st.sampled_from(["txt", "md", "rst", "html", "vtt", "eml", "jsonl", "docx", "odt"]),
 )
 @settings(max_examples=300, deadline=20_000)
 def test_any_markup_is_read_or_refused_and_can_be_cited(text, copies, suffix):

@@ -13,6 +13,7 @@ from ledesmith.documents.markdown import parse_markdown
 from ledesmith.documents.opendocument import read_odt
 from ledesmith.documents.pdf import read_pdf
 from ledesmith.documents.plain import parse_json_lines, parse_text
+from ledesmith.documents.restructured import parse_restructured
 from ledesmith.documents.slides import read_pptx
 from ledesmith.documents.subtitles import TIMING, parse_subtitles
 from ledesmith.documents.webpage import parse_html
@@ -20,7 +21,7 @@ from ledesmith.documents.word import read_docx
 from ledesmith.io.compression import extension
 from ledesmith.io.text import USUAL_ENCODINGS
 
-FORMATS = "text, Markdown, HTML, PDF, DOCX, PPTX, ODT, EPUB, e-mail, subtitle or JSON Lines"
+FORMATS = "text, Markdown, reST, HTML, PDF, DOCX, PPTX, ODT, EPUB, e-mail, subtitle or JSON Lines"
 _HTML_START = re.compile(
     r"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|body)", re.I | re.S
 )
@@ -49,6 +50,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json_lines),
     **dict.fromkeys((".vtt", ".srt"), read_subtitles),
+    ".rst": TextReader(parse_restructured),
     ".pdf": read_pdf,
     ".docx": read_docx,
     ".pptx": read_pptx,
