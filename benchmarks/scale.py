@@ -1,6 +1,6 @@
-"""Each job's time and peak memory in a whole run, on a dump of films and on ten times that.
+"""Each job's time and peak memory in a whole run, on a dump and on ten times that.
 
-python benchmarks/scale.py FILMS.xml.bz2 [--brief]
+python benchmarks/scale.py DUMP [--brief] [--domain film] [--systems lead template-first twag]
 
 Each copy of a page has names of its own, so the vocabulary grows and copies are not near copies.
 """
@@ -21,22 +21,20 @@ import yaml
 from harness import print_table, read_pages, write_dump
 from ledesmith.config.schema import merge
 
-CONFIG = {
-    "datasets": {
-        "films": {
-            "path": "dump.bz2",
-            "domain": "film",
-            "select": "all",
-            "systems": ["lead", "template-first", "twag"],
-        }
-    },
-    "parse": {"shards": 1},
-    "retrieval": {"shards": 1},
-}
+CONFIG = {"parse": {"shards": 1}, "retrieval": {"shards": 1}}
 # Every example is still read, prepared, labelled and decoded.
 BRIEF = {
     "detector": {"max_tokens": 8, "max_steps": 20, "max_paragraphs": None, "screen_error": 0},
-    "systems": {"twag": {"max_steps": 20, "max_tokens": 10}},
+    "systems": {
+        "twag": {"max_steps": 20, "max_tokens": 10},
+        "ledesmith": {
+            "model": "google/flan-t5-small",
+            "max_steps": 5,
+            "max_tokens": 10,
+            "beam_size": 1,
+            "checker": None,
+        },
+    },
     "scoring": {"entity_model": None, "support_model": None, "topic_model": None},
 }
 _NAME = re.compile(rb"(?<=[a-z,] )[A-Z][a-z]+\b(?![^\n<]*(?:==|</title>))")
@@ -88,8 +86,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dump", type=Path)
     parser.add_argument("--brief", action="store_true", help="cap the models' work, as in BRIEF")
+    parser.add_argument("--domain", default="film")
+    parser.add_argument("--systems", nargs="+", default=["lead", "template-first", "twag"])
     options = parser.parse_args()
-    config = merge(CONFIG, BRIEF if options.brief else None)
+    dataset = {"path": "dump.bz2", "select": "all"}
+    dataset |= {"domain": options.domain, "systems": options.systems}
+    config = merge(CONFIG | {"datasets": {"dump": dataset}}, BRIEF if options.brief else None)
     small, large = (costs(options.dump, copies, config) for copies in (1, 10))
     table = [["job", "seconds", "at ten times", "MiB", "at ten times"]]
     for stage, (seconds, peak) in small.items():
