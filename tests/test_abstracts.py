@@ -263,3 +263,72 @@ def test_a_click_on_a_sentence_shows_what_it_cites(width, tmp_path):
         re.sub(r"\s+", " ", c.quote) for c in abstract.sentences[0].citations
     ]
     assert all(quote in " ".join(" ".join(LOW_TIDE.values()).split()) for quote in quotes)
+
+
+PROPOSAL = """\
+# Night Tolls
+
+## {heading}
+
+{opening} Boats that pass after dusk pay half of the usual toll.
+
+## Background
+
+The canal is a waterway of nine locks, and the keepers collect a toll at the first of them.
+This memo was asked for by the keepers. This delay costs the carriers a day in each week.
+
+## Costs
+
+The keepers of the canal expect the toll to bring in 400 pounds in each year of the trial.
+Nothing in this memo changes the wages of the keepers at any of the nine locks.
+"""
+
+
+@pytest.mark.parametrize(
+    ("heading", "opening", "stands"),
+    [
+        ("Abstract", "This memo proposes a lower toll for boats at night.", True),
+        ("Scope", "This schedule sets a lower toll for boats at night.", True),
+        ("Summary", "Boats queue all day. This memo proposes a lower toll at night.", True),
+        ("Summary", "Boats queue all day. This delay is the reason for a lower toll.", False),
+        ("Summary", "Boats queue all day. This leads the keepers to lower the toll.", False),
+    ],
+)
+def test_this_stands_alone_only_where_it_means_the_document(heading, opening, stands):
+    found = alone(PROPOSAL.format(heading=heading, opening=opening), "", None)
+    last = opening.split(". ")[-1]
+    assert [text for text in found if text.startswith("This ")] == ([last] if stands else [])
+
+
+@hub
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "This memo proposes a lower toll for boats at night.",
+        "This is a plan for a lower toll on boats at night.",
+        "Add a lower toll for the boats that travel at night.",
+    ],
+)
+def test_an_abstract_starts_from_the_documents_own_summary(opening, tmp_path):
+    (tmp_path / "a.md").write_text(PROPOSAL.format(heading="Summary", opening=opening))
+    written = [s.text for s in ledesmith.summarize(tmp_path / "a.md", words=28).sentences]
+    assert written == [opening, "Boats that pass after dusk pay half of the usual toll."]
+
+
+@hub
+def test_a_documents_bare_this_never_follows_another_documents_sentence(tmp_path):
+    texts = {
+        "a.md": "Tell Rope is a company that makes rope in Vantry. Tell Rope has two mills.",
+        "b.md": "This is a list of the ropes that Tell Rope makes in Vantry for the navy.",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    first, *rest = ledesmith.summarize(tmp_path, title="Tell Rope").sentences
+    assert first.text.startswith("Tell Rope is a company")
+    assert rest and not any(sentence.text.startswith("This ") for sentence in rest)
+
+
+@hub
+def test_a_documents_name_for_itself_is_no_subject():
+    text = "This RFC is a plan for tolls on the canal. This RFC was written by the keepers."
+    assert not ledesmith.summarize(texts=[text]).title

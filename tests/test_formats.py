@@ -317,6 +317,12 @@ def test_a_transcript_has_speakers(transcript):
     ]
 
 
+def test_a_label_above_code_is_no_speaker():
+    parts = [f"{label}:\n\n    fill()\n\n{LOCK}" for label in ("Example", "Format") * 2]
+    (document,) = documents_in("\n\n".join(parts).encode(), "a.md")
+    assert len(document.paragraphs) == 8 and not any(p.speaker for p in document.paragraphs)
+
+
 def test_read_shows_structure_and_what_was_dropped(tmp_path, capsys):
     french = (
         "Les bateaux passent par cette écluse pendant tout l'été, et les visiteurs les regardent."

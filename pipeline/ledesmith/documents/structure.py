@@ -84,10 +84,12 @@ def name_speakers(blocks: Sequence[Paragraph]) -> None:
     if any(block.speaker for block in blocks):
         return
     labels = [SPEAKER.match(block.text) for block in blocks]
+    # "Example:" above a block of code is no speaker.
+    has_words_after = [block.kind == "prose" for block in blocks[1:]] + [False]
     spoken = Counter(
         label[1]
-        for label, block in zip(labels, blocks, strict=True)
-        if label and (is_finished(block.text) or label.end() == len(block.text))
+        for label, block, goes_on in zip(labels, blocks, has_words_after, strict=False)
+        if label and (is_finished(block.text) or (label.end() == len(block.text) and goes_on))
     )
     turns = sum(count for count in spoken.values() if count > 1)
     if len(spoken) < 2 or spoken.total() < max(3, len(blocks) / 8) or turns < spoken.total() / 3:

@@ -92,6 +92,7 @@ def guess_title(
                     (match := pattern.match(sentence))
                     and is_name(match[1])
                     and not _HONORIFIC.match(match[1])
+                    and (match[1] in stated or not match[1].startswith("This "))  # "This RFC"
                 ):
                     counts[match[1]] += 1 if texts[passage.document] else 2
             texts[passage.document].append(sentence)

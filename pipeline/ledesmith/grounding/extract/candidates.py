@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from ledesmith.grounding.define.definition import as_written, defines
 from ledesmith.grounding.define.infobox import infobox_facts
 from ledesmith.grounding.extract import context
+from ledesmith.grounding.extract.itself import SelfReference
 from ledesmith.grounding.extract.people import SAYS, People, Person
 from ledesmith.grounding.extract.voice import (
     AUTHORS,
@@ -80,6 +81,7 @@ class Candidate:
     follows: Source | None = None  # it makes sense only straight after this one
     people: tuple[Person, ...] = ()  # those whom it names by surname alone
     cleanness: float = 1
+    only_opens: bool = False  # it makes sense only with nothing before it
 
     @property
     def source(self) -> Source:
@@ -116,9 +118,9 @@ def _spoken(text: str, attribution: str, subject: Subject, source: Source) -> Ca
 
 
 def _mended(
-    source: Source, subject: Subject, called: str, voice: Voice | None, is_dialogue: bool
+    text: str, source: Source, subject: Subject, called: str, voice: Voice | None, is_dialogue: bool
 ) -> Candidate | None:
-    text, paragraph = _trimmed(source.text), source.passage.paragraph
+    paragraph = source.passage.paragraph
     if (
         not _STARTS_WELL.match(text)
         or context.points_at_the_page(text)
@@ -185,6 +187,22 @@ def _of_document(
 ) -> Iterator[Candidate]:
     following = dict(pairwise(sources))
     is_dialogue = len({p.speaker for p in sources[0].passage.document.paragraphs} - {""}) > 1
+    itself = SelfReference(sources)
+
+    def mended(source: Source) -> Candidate | None:
+        given = _trimmed(source.text)
+        found = _mended(given, source, subject, called, voice, is_dialogue)
+        if found and not found.follows:
+            return found
+        if (text := itself.resolved(given, source)) != given:
+            own = _mended(text, source, subject, called, voice, is_dialogue)
+            if own and not own.follows:
+                return replace(own, text=own.text.replace(text, given))
+        is_plain = is_whole(given) and not speaks_to_reader(given, subject)
+        if itself.can_open(source) and is_plain and not context.points_at_the_page(given):
+            return Candidate(given, (source,), only_opens=True)
+        return found
+
     for opening, group in groupby(sources, _list_opening):
         own = list(group)
         is_bound = opening and opening.endswith(":") and context.is_conditional(opening)
@@ -205,7 +223,7 @@ def _of_document(
                 and re.match(r"(?i)(?:if|when|do not|don't|myths)\b", heading)
             )
             if not is_supposed and not context.is_not_asserted(source, following.get(source)):
-                yield from filter(None, [_mended(source, subject, called, voice, is_dialogue)])
+                yield from filter(None, [mended(source)])
 
 
 def _shortened(candidate: Candidate) -> Iterator[Candidate]:

@@ -128,6 +128,7 @@ class Choice:
 
     def filled(self, options: Sequence[Option]) -> "Choice":
         """Return the best of a few greedy fillings, since one long sentence may shut out two."""
+        options = [option for option in options if not option.candidate.only_opens]
         pool = sorted(options, key=lambda option: -option.worth)[: _CONSIDERED + self.limit // 5]
         best = min(pool[0].worth, USUAL_BEST) if pool else 0
         # Worth is relative to the pile, so in a short note a low one says little.

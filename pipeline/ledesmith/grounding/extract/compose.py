@@ -10,6 +10,7 @@ import numpy as np
 from ledesmith.grounding.define.definition import defines
 from ledesmith.grounding.extract.candidates import Candidate, candidates_of
 from ledesmith.grounding.extract.choice import Choice, Option
+from ledesmith.grounding.extract.itself import own_summary
 from ledesmith.grounding.extract.opening import (
     composed_opening,
     is_decision,
@@ -97,7 +98,10 @@ def compose(
 ) -> list[Statement]:
     """Return an opening, and the sentences that add most to it, in at most `limit` words."""
     sources, subject, focus = extractor.sources, extractor.subject, extractor.focus
+    # Its authors know best what a document is about. In a pile, each would speak for only one.
+    summary = set(own_summary(sources) if sources and not sources[-1].document else ())
     openings = [c for c in ranked_openings(options, subject) if c.text.count(" ") < limit]
+    openings.sort(key=lambda candidate: candidate.source not in summary)
     composed = composed_opening(sources, next(iter(openings), None), subject, min(limit, 50))
     if composed and check and not check(composed):
         composed = None
@@ -111,9 +115,10 @@ def compose(
         is_quoted = not (first and choice.open_with(extractor.agreement.annotate(first))) and any(
             map(choice.add, openings[:20])
         )
-        said = choice.filled([o for o in options if o.candidate in allowed]).statements(
-            order, is_quoted
-        )
+        pool = [option for option in options if option.candidate in allowed]
+        if summary and not focus:
+            choice = choice.filled([o for o in pool if o.candidate.source in summary])
+        said = choice.filled(pool).statements(order, is_quoted)
         if is_quoted and defines(said[0].text, subject):
             said[0] = replace(said[0], topic=FACTS)
         return said

@@ -12,6 +12,7 @@ import numpy as np
 
 from ledesmith.grounding.define.definition import defines
 from ledesmith.grounding.extract.candidates import Candidate
+from ledesmith.grounding.extract.itself import is_summary
 from ledesmith.grounding.select.standalone import QUOTED
 from ledesmith.grounding.sources import Source
 from ledesmith.grounding.subject import Subject
@@ -87,7 +88,7 @@ class _Pile:
                 s for source in sources if source.passage.is_infobox for s in source.stems
             ),
             "summaries": Counter(
-                s for source in sources if _is_summary(source) for s in source.stems
+                s for source in sources if is_summary(source) for s in source.stems
             ),
             "with_subject": Counter(s for source in self.naming for s in source.stems),
             "first_sentences": Counter(
@@ -101,10 +102,6 @@ class _Pile:
         self.pair_documents = Counter(
             p for group in own for p in {p for s in group for p in pairwise(self.ordered[s])}
         )
-
-
-def _is_summary(source: Source) -> bool:
-    return bool(source.passage.paragraph and source.passage.paragraph.is_summary)
 
 
 def _positions(sources: Sequence[Source], pile: _Pile) -> Iterator[tuple[Source, dict[str, float]]]:
@@ -135,7 +132,7 @@ def _positions(sources: Sequence[Source], pile: _Pile) -> Iterator[tuple[Source,
                     "section": section,
                     "in_section": in_section,
                     "mentions_before": mentions,
-                    "is_summary": _is_summary(source),
+                    "is_summary": is_summary(source),
                     "is_item": bool(passage.paragraph and passage.paragraph.kind == "item"),
                     "doubt": max(0.95 - passage.prose[source.number], 0) if passage.prose else 0,
                     "own_headline": len(source.stems & title) / max(len(title), 1),
