@@ -332,3 +332,33 @@ def test_a_documents_bare_this_never_follows_another_documents_sentence(tmp_path
 def test_a_documents_name_for_itself_is_no_subject():
     text = "This RFC is a plan for tolls on the canal. This RFC was written by the keepers."
     assert not ledesmith.summarize(texts=[text]).title
+
+
+@pytest.mark.parametrize(
+    ("title", "other", "speaker"),
+    [
+        ("Tell Rope Terms of Sale", "The Tell Rope Terms of Sale apply.", "The organisation"),
+        ("Tell Rope Returns Policy", "Rope may be sent back in a week.", "The organisation"),
+        ("Tell Rope", "Tell Rope opened its mill in 2031.", "Tell Rope"),
+        ("Tell Rope Ltd", "Rope may be sent back in a week.", "Tell Rope"),
+    ],
+)
+def test_we_is_the_title_only_if_that_names_an_organisation(title, other, speaker):
+    text = f"# {title}\n\nWe deliver rope to our customers in Vantry.\n\n{other}"
+    assert alone(text, title, None)[0] == f"{speaker} delivers rope to its customers in Vantry."
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("A small library for tying knots", "A small library for tying knots."),
+        ("knots is a library for tying rope.", "knots is a library for tying rope."),
+        ("By Ada Quill and Tom Brask, Vantry", None),
+        ("Present: the keeper and both of the clerks", None),
+        ("Install it with the usual command", None),
+    ],
+)
+def test_a_tagline_may_open_but_not_a_byline_a_field_or_an_order(line, printed):
+    body = "The hitch holds a boat to a post in any weather."
+    found = alone(f"# Hitches\n\n{line}\n\n## Use\n\n{body}", "Hitches", None)
+    assert found == [*filter(None, [printed]), body]

@@ -480,3 +480,10 @@ def test_any_markup_is_read_or_refused_and_can_be_cited(text, copies, suffix):
 def test_any_layout_of_a_pdf_is_read(lines):
     for document in documents_in(pdf(lines, lines[::2]), "a.pdf"):
         assert all(block.number in (1, 2) and block.text for block in document.in_full())
+
+
+@pytest.mark.parametrize("front", ["---\ntitle: Tolls\n---", '+++\ntitle = "Tolls"\n+++'])
+def test_front_matter_gives_the_title_and_no_prose(front):
+    (document,) = documents_in(f"{front}\n{LOCK}".encode(), "a.md")
+    assert document.title == "Tolls"
+    assert [(p.text, p.place) for p in document.paragraphs] == [(LOCK, "line 4")]

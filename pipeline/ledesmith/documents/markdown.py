@@ -10,7 +10,7 @@ from ledesmith.documents.structure import assembled, lowered, raised, table_row
 from ledesmith.documents.webpage import html_blocks
 
 _LINK_TARGET = re.compile(r"\]\([^()]{0,2000}\)|!\[[^\[\]]{0,500}\]")
-_FRONT_MATTER = re.compile(r"---\n.{0,10000}?\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.{0,10000}?\n\1\n", re.DOTALL)  # YAML or TOML
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]{1,30}\]")
 _TAG = re.compile(r"<(/?)(\w+)")
 _ALERT = re.compile(r"^\[![A-Z]+\] ")
@@ -77,7 +77,7 @@ def parse_markdown(text: str, source: str) -> Iterator[Document]:
     """Yield a Markdown file's one document."""
     stated: dict[str, str] = {}
     if front := _FRONT_MATTER.match(text):
-        stated = {k: v.strip("\"' ") for k, v in re.findall(r"(?m)^(\w+): *(.+)", front[0])}
+        stated = {k: v.strip("\"' ") for k, v in re.findall(r"(?m)^(\w+) ?[:=] *(.+)", front[0])}
         text = "\n" * front[0].count("\n") + text[front.end() :]
     blocks = list(_blocks(text))
     first = re.search(r"(?m)^# |^={3,}", text)

@@ -81,6 +81,7 @@ class Candidate:
     follows: Source | None = None  # it makes sense only straight after this one
     people: tuple[Person, ...] = ()  # those whom it names by surname alone
     cleanness: float = 1
+    is_vouched: bool = False  # by its place, so its wording need not look like prose
     only_opens: bool = False  # it makes sense only with nothing before it
 
     @property
@@ -192,16 +193,13 @@ def _of_document(
     def mended(source: Source) -> Candidate | None:
         given = _trimmed(source.text)
         found = _mended(given, source, subject, called, voice, is_dialogue)
-        if found and not found.follows:
-            return found
-        if (text := itself.resolved(given, source)) != given:
+        if (not found or found.follows) and (text := itself.resolved(given, source)) != given:
             own = _mended(text, source, subject, called, voice, is_dialogue)
             if own and not own.follows:
-                return replace(own, text=own.text.replace(text, given))
-        is_plain = is_whole(given) and not speaks_to_reader(given, subject)
-        if itself.can_open(source) and is_plain and not context.points_at_the_page(given):
-            return Candidate(given, (source,), only_opens=True)
-        return found
+                found = replace(own, text=own.text.replace(text, given))
+        if not (text := itself.opening(given, source, subject)):
+            return found
+        return replace(found or Candidate(text, (source,), only_opens=True), is_vouched=True)
 
     for opening, group in groupby(sources, _list_opening):
         own = list(group)
@@ -255,6 +253,7 @@ def _clean(
     # A long name would look like a menu.
     texts = [re.sub(subject.named, "Name", candidate.source.text) for candidate in found]
     scores = cleanness(texts).tolist()
+    scores = [1 if c.is_vouched else score for c, score in zip(found, scores, strict=True)]
     return [
         replace(candidate, cleanness=score)
         for candidate, score in zip(found, scores, strict=True)

@@ -5,11 +5,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
+from ledesmith.grounding.extract.context import is_an_order, points_at_the_page, points_back
+from ledesmith.grounding.select.standalone import dangles, is_balanced, is_whole, speaks_to_reader
 from ledesmith.grounding.sources import Source
+from ledesmith.grounding.subject import Subject
+from ledesmith.text.sentences import is_finished
 from ledesmith.text.tokens import STOP_WORDS
 
 _FRONT_MATTER = 15  # sentences; a summary that comes later is a chapter's
 _LEAST_SECTIONS = 3  # in which "this X" must recur, to be the document's name for itself
+_SHORTEST = 5  # words, of a tagline
+_NO_STATEMENT = re.compile(r"^\W|:(?: |$)|[?…,;]$")
 _THIS = re.compile(r"\b[Tt]his(?: ([\w-]+))?")
 
 
@@ -30,6 +36,14 @@ def _first_paragraph(sources: Sequence[Source]) -> list[Source]:
     if not paragraph or paragraph.markup or sources[0].passage.document.is_plain:
         return []
     return list(takewhile(lambda source: source.passage.paragraph is paragraph, sources))
+
+
+def _is_a_tagline(text: str, subject: Subject) -> bool:
+    """A byline or a date is mostly capitals and figures, and a field has a colon."""
+    tokens = text.split()
+    is_plain = len(tokens) >= _SHORTEST and sum(map(str.islower, tokens)) > len(tokens) / 2
+    needs_more = points_back(text) or dangles(text, subject) or _NO_STATEMENT.search(text)
+    return is_plain and is_balanced(text) and not (needs_more or is_an_order(text))
 
 
 class SelfReference:
@@ -58,6 +72,16 @@ class SelfReference:
             return text
         return _THIS.sub(lambda m: f"{m[0][0]}he {m[1]}" if m[1] in self._names else m[0], text)
 
-    def can_open(self, source: Source) -> bool:
-        """Return whether it is a first sentence such as "This is a…", or a summary's "Add a…"."""
-        return source is self._first and (is_summary(source) or source.text.startswith("This "))
+    def opening(self, text: str, source: Source, subject: Subject) -> str:
+        """Return a first sentence as an abstract would open with it, or else "".
+
+        Its place vouches for "This is a…", a summary's "Add a…" and a README's tagline.
+        """
+        paragraph = source.passage.paragraph
+        if source is not self._first or not paragraph:
+            return ""
+        if speaks_to_reader(text, subject) or points_at_the_page(text):
+            return ""
+        if paragraph.unit == "line" and paragraph.kind == "prose" and _is_a_tagline(text, subject):
+            return text if is_finished(text) else f"{text}."
+        return text if is_whole(text) and (is_summary(source) or text.startswith("This ")) else ""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ledesmith.grounding.sources import Source
 from ledesmith.grounding.subject import Subject
+from ledesmith.text.sentences import is_finished
 
 FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|ourselves)\b(?![.-]\w)")
 _OF_A_PAPER = re.compile(
@@ -130,6 +131,14 @@ def is_a_paper(sources: Sequence[Source]) -> bool:
     )
 
 
+def _can_speak(subject: Subject, sources: Sequence[Source]) -> bool:
+    """A title such as "Acme Terms of Use" names the document, and no sentence has it act."""
+    return bool(subject.rules.trade_name or subject.trade_name != subject.name) or any(
+        subject.is_subject_of(s.text) and is_finished(s.text) and not s.text.startswith("The ")
+        for s in sources
+    )
+
+
 def voice_of(sources: Sequence[Source], subject: Subject, is_alone: bool) -> Voice | None:
     """Return who "we" is in one document, if that is known. `is_alone`: there is no other."""
     document, text = sources[0].passage.document, " ".join(source.text for source in sources)
@@ -143,7 +152,8 @@ def voice_of(sources: Sequence[Source], subject: Subject, is_alone: bool) -> Voi
         is_alone and (subject.rules.trade_name or subject.is_named_in(text[:3000]))
     )
     is_company = subject.rules.trade_name or any(_OF_A_COMPANY.search(s.text) for s in sources)
-    if subject.name and subject.is_sure and is_its_own and is_company and not subject.rules.person:
+    is_known = subject.name and subject.is_sure and not subject.rules.person
+    if is_known and is_its_own and is_company and _can_speak(subject, sources):
         return Voice(subject.trade_name, False)
     is_page = any(s.passage.paragraph and s.passage.paragraph.markup for s in sources)
     if is_alone and is_company and not is_page:
