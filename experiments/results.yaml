@@ -82,7 +82,8 @@ systems:
     seed: [1, 2, 3]
   twag-hard: {base: twag-paper, topic_mode: hard}
   t-dmca-paper:
-    <<: &baseline {copying: false, source_tokens: 360, target_tokens: 160, epochs: 4, batch_size: 8}
+    <<: &baseline
+      {copying: false, source_tokens: 360, target_tokens: 160, epochs: 4, batch_size: 8, seed: [1, 2, 3]}
     base: t-dmca
     max_tokens: 160
   hiersumm-paper: {<<: *baseline, base: hiersumm, max_tokens: 160}
