@@ -10,6 +10,7 @@ import argparse
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 from unittest.mock import patch
 
@@ -18,6 +19,7 @@ import torch
 import ledesmith
 from harness import print_table
 from ledesmith import tables
+from ledesmith.metrics.rouge import rouge
 from ledesmith.nn.folder import read_card
 from ledesmith.nn.search import beam_search
 from ledesmith.systems.bart.system import source_text
@@ -87,8 +89,12 @@ def main() -> None:
     elif kind == "twag":
         ways["and one sentence at a time"] = patch.object(twag, "beam_search", by_sentence)(alone)
     with torch.no_grad():
-        results = race(ways | {"Ledesmith": lambda: write(examples)})
-    print_table(compared(results, "examples"))
+        results = list(race(ways | {"Ledesmith": lambda: write(examples)}))
+    heading, *rows = compared(iter(results), "examples")
+    for row, result in zip(rows, results, strict=True):
+        pairs = zip(result.output, examples, strict=True)
+        row.append(f"{fmean(rouge(own, e['summary'])['rouge1'] for own, e in pairs):.1f}")
+    print_table([[*heading, "ROUGE-1"], *rows])
 
 
 if __name__ == "__main__":
