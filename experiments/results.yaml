@@ -43,7 +43,8 @@ datasets:
 
 systems:
   extract-long: {base: topic-extract, words: 170}  # about as long as `ledesmith` writes on films
-  ledesmith: {model: google/flan-t5-small, learning_rate: 0.001, epochs: 3, max_steps: 450}
+  ledesmith:
+    {model: google/flan-t5-small, learning_rate: 0.001, epochs: 2, max_steps: 300, max_examples: 1500}
   no-topics: {base: ledesmith, topic_tags: false, drop_noise: false}
   uncut: {base: ledesmith, cut_targets: false, max_steps: 168}  # as many as `ledesmith` takes on animals
   unchecked: {base: ledesmith, checker: null, constrain: false}

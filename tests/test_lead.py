@@ -1,6 +1,7 @@
 """`ledesmith` under `design: sentences`: alignment, the plan, and a tiny writer."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 import transformers
@@ -16,17 +17,16 @@ from ledesmith.config.settings import FineTuning, Search
 from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError
 from ledesmith.grounding.check import Verdict
-from ledesmith.grounding.extract.candidates import Candidate
 from ledesmith.grounding.lead.alignment import Support
-from ledesmith.grounding.lead.context import Context
+from ledesmith.grounding.lead.drafts import with_name
 from ledesmith.grounding.lead.faults import is_garbled
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
-from ledesmith.grounding.lead.writer import with_name
 from ledesmith.grounding.sources import Statement, sources_of
 from ledesmith.grounding.subject import Subject
 from ledesmith.grounding.write import Request
+from ledesmith.io.files import read_json, write_json
 from ledesmith.systems import stages
 from ledesmith.systems.grounded import SYSTEM, GroundedDecoding, GroundedTraining
 from ledesmith.systems.grounded.align import align_summaries
@@ -42,13 +42,13 @@ def film(number, split="train"):
     title = f"The {THINGS[number % 4].title()}"
     paragraphs = [
         f"A {JOBS[number % 3]} walks home through the rain. Nobody answers the door that evening.",
-        f"The crew built a large wooden set in {place} during the winter.",
+        f"A large wooden set was built for the film in {place} during the winter.",
         f"Director: {director}. Country: {country}. Runtime: 90 minutes.",
     ]
     genre = f"{PLACES[number % 7].lower()}ish"  # which no source gives
     summary = [
         f"{title} is {adjective} {genre} film directed by {director}.",
-        f"The crew built a large wooden set in {place}.",
+        f"A large wooden set was built for the film in {place}.",
         f"It made {star} famous overnight.",
     ]
     return fixtures.example(f"{split}{number}", paragraphs, summary, split, title) | {
@@ -69,7 +69,7 @@ def corpus(tmp_path_factory):
 def model(corpus):
     settings = GroundedTraining(
         epochs=45, patience=45, learning_rate=0.008, batch_size=24, freeze_embeddings=False,
-        topic_tags=False, drop_noise=False,
+        topic_tags=False, drop_noise=False, rewrite_prose=True,
     )  # fmt: skip
     stages.train_system(
         system="ledesmith",
@@ -105,6 +105,10 @@ def test_alignment_keeps_what_is_supported_and_learns_how_fields_are_said(corpus
         ("Brask is a sea snail directed by Ada Quill.", ""),
         ("The film was directed by Ada Venn.", ""),
         (
+            "Brask or Low Tide (1962), also called Sarn, is a film directed by Ada Quill.",
+            "Brask (1962) is a film directed by Ada Quill.",
+        ),
+        (
             "Brask is a film of horror in the Ada Quill film.",
             "Brask is a film in the Ada Quill film.",
         ),
@@ -117,13 +121,11 @@ def test_no_name_number_or_kind_outlives_its_evidence(text, kept):
 
 def test_a_lead_is_planned_written_and_cites_its_own_evidence(model):
     row = film(1)
-    (lead,) = ledesmith.load(model).predict([row], checker=None, min_words=0)
-    assert lead["summary"][:2] == [
-        f"The Letter is a French film directed by {PEOPLE[1]}.",
-        row["summary"][1],
-    ]
-    assert f"Director: {PEOPLE[1]}." in [cited["quote"] for cited in lead["citations"][0]]
-    assert [cited["quote"] for cited in lead["citations"][1]] == [row["paragraphs"][1]]
+    (lead,) = ledesmith.load(model).predict([row], checker=None)
+    assert lead["summary"][0] == f"The Letter is a French film directed by {PEOPLE[1]}."
+    cited = [[own["quote"] for own in citations] for citations in lead["citations"]]
+    assert cited[0] == [f"Director: {PEOPLE[1]}.", "Country: France."]
+    assert cited[lead["summary"].index(row["summary"][1])] == [row["paragraphs"][1]]
     assert (
         "Runtime" not in str(lead["summary"])
         and "define: TITLE" in (model / "README.md").read_text()
@@ -145,7 +147,7 @@ def test_a_doubtful_rewriting_of_prose_gives_way_to_its_source(model, monkeypatc
         def check(self, claims):
             return [Verdict(True, 0.8, [0]) for _ in claims]
 
-    row, spliced = film(1), "The crew built the winter in a wooden set."
+    row, spliced = film(1), "A large wooden winter was built for the film in a set."
     drafts = {True: row["summary"][0].replace("ostwickish ", ""), False: spliced}
     monkeypatch.setattr(
         SentenceModel, "sentences", lambda _, briefs, __: [[drafts[not b.pronoun]] for b in briefs]
@@ -214,15 +216,27 @@ def test_fields_are_not_pieced_together_wrongly(text, is_faulty):
     assert is_garbled(text, fields, fields) == is_faulty
 
 
-def test_no_sentence_is_planned_that_needs_a_name_from_another():
-    text = (
-        "They formed the band Brask in 1990. The band made their first album, Low Tide. "
-        "The album sold well. The weather was bad. A second album failed, and the album was lost."
-    )
-    sources = sources_of(from_example(fixtures.example("a", [text], [])))
-    context = Context(sources, Subject("Brask", FILM.abstract), "Brask is a rock band.")
-    followed = [context.is_enough_for(Candidate(s.text, (s,))) for s in sources]
-    assert followed == [True, True, False, True, True]
+def test_by_default_prose_is_not_rewritten_and_none_that_leans_is_planned(model):
+    alone = "The Letter won the award for best film at the Vantry Festival in 1963."
+    leaning = "The scene was cut again the following week. Merrin told the others so."
+    row = fixtures.example("a", [f"{alone} {leaning}", film(1)["paragraphs"][2]], [])
+    request = Request("The Letter", from_example(row | {"has_facts": True}), [], FILM)
+    writer = replace(ledesmith.load(model).writer(), rewrites_prose=False, min_words=0)
+    (lead,) = writer.write([request], None)
+    assert [said.text for said in lead.statements[1:]] == [alone.replace("The Letter", "It")]
+
+
+def test_a_model_folder_with_no_opening_words_still_writes(model, tmp_path):
+    old = shutil.copytree(model, tmp_path / "old")
+    (old / "opening.npz").unlink()
+    with pytest.raises(UserError, match=r"opening\.npz: is missing"):
+        ledesmith.load(old)
+    card, plan = read_json(old / "ledesmith.json"), read_json(old / "plan.json")
+    del card["phrasing"], card["settings"]["rewrite_prose"]
+    write_json(old / "ledesmith.json", card)
+    write_json(old / "plan.json", plan | {"length": plan["length"][:5]})
+    (lead,) = ledesmith.load(old).predict([film(1)], checker=None)
+    assert lead["summary"][0] == f"The Letter is a French film directed by {PEOPLE[1]}."
 
 
 def test_odd_sources_are_survived_and_a_batch_changes_nothing(model):

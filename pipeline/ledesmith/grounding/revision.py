@@ -81,6 +81,12 @@ def prediction_of(example_id: str, written: Written) -> Row:
     return row if is_cited else row | {"topics": None, "citations": None}
 
 
+def _passages(given: Sequence[Source]) -> list[list[Source]]:
+    """Fields are read together, or "Origin: Leeds" would never be found for "English"."""
+    fields = [source for source in given if source.passage.is_infobox]
+    return [fields] * bool(fields) + [[source] for source in given if source not in fields]
+
+
 @dataclass(eq=False)
 class Slot:
     """One sentence of a draft."""
@@ -90,17 +96,20 @@ class Slot:
     before: str  # the sentence that its pronoun leans on
     given: Sequence[Source] = ()  # if it was written from these alone, it is held to them
     least: float = 0  # the confidence that it needs, if more than the checker's threshold
+    others: Sequence[str] = ()  # drafts to try in turn if it fails
+    quotation: str | None = None  # what stands in for it, if nothing else may; "" for nothing
     verdict: Verdict | None = None  # on `text`
     passed: Statement | None = None
     outcome: Outcome | None = None
 
-    def claim(self, text: str, is_quoted: bool) -> tuple[Claim, Sequence[Source]]:
-        """Return a sentence in this place as the checker takes it, and its evidence's sources."""
+    def claim(self, text: str, is_quoted: bool) -> tuple[Claim, Sequence[Sequence[Source]]]:
+        """Return a sentence in this place as the checker takes it, and each passage's sources."""
         if self.given and not is_quoted:
-            evidence = Evidence([source.text for source in self.given], self.draft.request.title)
-            return Claim(text, evidence), self.given
-        before = "" if is_quoted else self.before
-        return Claim(without_note(text), self.draft.evidence, before), self.draft.sources
+            passages = _passages(self.given)
+            texts = [" ".join(source.text for source in own) for own in passages]
+            return Claim(text, Evidence(texts, self.draft.request.title)), passages
+        before, passages = "" if is_quoted else self.before, [[s] for s in self.draft.sources]
+        return Claim(without_note(text), self.draft.evidence, before), passages
 
     @property
     def nearest(self) -> list[Source]:
@@ -187,10 +196,10 @@ def _try(checker: Checker | None, offers: dict[Slot, str], outcome: Outcome | No
     """Check a sentence for each slot, and keep those that pass."""
     asked = {slot: slot.claim(text, outcome == "quoted") for slot, text in offers.items() if text}
     verdicts = _verdicts(checker, [claim for claim, _ in asked.values()])
-    for (slot, (_, sources)), verdict in zip(asked.items(), verdicts, strict=True):
+    for (slot, (_, passages)), verdict in zip(asked.items(), verdicts, strict=True):
         text, subject = offers[slot], slot.draft.subject
         slot.verdict = slot.verdict or verdict
-        cited = tuple(sources[position] for position in verdict.passages)
+        cited = tuple(source for position in verdict.passages for source in passages[position])
         is_sure = outcome == "quoted" or verdict.confidence >= slot.least
         if verdict.supported and is_sure and cited and not _is_copied_junk(text, cited, subject):
             topic = max(cited, key=lambda source: len(source.stems & set(stems(text)))).topic
@@ -211,7 +220,7 @@ def _cut(checker: Checker | None, slots: Sequence[Slot]) -> None:
             if says_something(form, slot.draft.request)
         ]
         for slot in slots
-        if (verdict := slot.verdict) and verdict.passages and not slot.least
+        if (verdict := slot.verdict) and verdict.passages and slot.quotation is None
     }
     for attempt in range(_CUTS_TRIED):
         left = (slot for slot in _failing(list(forms)) if attempt < len(forms[slot]))
@@ -221,6 +230,8 @@ def _cut(checker: Checker | None, slots: Sequence[Slot]) -> None:
 def _quotation(slot: Slot) -> str:
     """An extract's opening for the first sentence. For another, the best of its nearest sources."""
     draft = slot.draft
+    if slot.quotation is not None:
+        return slot.quotation
     if slot is draft.slots[0]:
         return "".join(statement.text for statement in draft.extract()[:1])
     nearest = slot.nearest[: 1 if slot.given else _NEAREST]
@@ -310,6 +321,9 @@ def revised(
     """
     slots = [slot for draft in drafts if draft.sources for slot in draft.slots]
     _try(checker, {slot: slot.text for slot in slots}, None)
+    for turn in range(max((len(slot.others) for slot in slots), default=0)):
+        left = (slot for slot in _failing(slots) if turn < len(slot.others))
+        _try(checker, {slot: slot.others[turn] for slot in left}, "rewritten")
     _cut(checker, _failing(slots))
     if ask_again and (again := [slot for slot in _failing(slots) if slot.nearest]):
         offers = zip(again, ask_again(again), strict=True)

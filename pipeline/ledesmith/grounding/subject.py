@@ -75,6 +75,8 @@ class Subject:
             forms += [rf"\b{first}(?: [A-Z][\w.]*){{1,2}} {last}\b", rf"(?<![A-Z]\w\w )\b{last}\b"]
         elif rules.binomial and (match := re.fullmatch(r"([A-Z])[a-z]+ ([a-z]+)", self.name)):
             forms.append(rf"\"?\b{match[1]}\. {match[2]}\b\"?")
+        elif rules.binomial and self.name.isalpha():  # a common name: "the porbeagle"
+            forms.append(rf"\b[Tt]he {self.name.lower()}\b(?!-)")
         elif rules.trade_name and (short := _TRADE.sub("", self.name)) not in ("", self.name):
             forms.append(name_pattern(short))
         self.named = f"(?:{'|'.join(forms)})" if self.name else "(?!)"

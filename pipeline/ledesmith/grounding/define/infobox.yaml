@@ -15,6 +15,9 @@ definitions:
   - "{subject} is a song by {artist:text}{from album|album|writer:}[ from the album {from album|album:text}][, released in {released:year}]."
   - "{subject}[ ({binomial:other})] is a[ {status:extinct}] species{binomial|species:}[ of {classis:animal}] in the family {familia:word}."
   - "{subject} is a genus{genus:subject}[ of {classis:animal}] in the family {familia:word}."
+  - "{subject} is a family{familia:subject}[ of {classis:animal}] in the order {ordo:word}."
+  - "{subject} is an order{ordo:subject} in the class {classis:word}."
+  - "{subject} is a class{classis:subject} in the phylum {phylum:word}."
   - "{subject} {be} a[ {industry:style}] company{industry|key people|num employees:}[ based in {hq location|headquarters|location|location city|hq location city:place}][, founded in {founded|foundation:year}]."
 facts:
   - "The film stars {starring:names}."

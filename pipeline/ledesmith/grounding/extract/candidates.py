@@ -262,6 +262,13 @@ def _clean(
     return scored
 
 
+def is_plural(sources: Sequence[Source], subject: Subject) -> bool:
+    """Whether the name takes "are", and so cannot stand for an "it": "Bats is sacred"."""
+    verb = re.compile(rf"{subject.named} (?:(are|were|have)|is|was|has)\b")
+    found = [bool(match[1]) for source in sources if (match := verb.match(source.text))]
+    return 2 * sum(found) > len(found) and not subject.rules.person
+
+
 def candidates_of(
     sources: Sequence[Source], subject: Subject, with_doubtful: bool = False
 ) -> list[Candidate]:
@@ -274,6 +281,7 @@ def candidates_of(
     name = re.sub("^The (?=[a-z])", "the ", as_written(sources, subject))
     name = subject.trade_name if name == subject.name else name
     called = (subject.short_name if subject.rules.person else name) if subject.is_sure else ""
+    called = "" if is_plural(prose, subject) else called
     of_papers = is_a_paper(prose) and not any(
         own[0].passage.document.is_crawled for own in documents
     )

@@ -102,7 +102,7 @@ def reading_of(
 def with_wording(reading: Reading, bags: Sequence[Bag]) -> dict[str, Array]:
     """Return the signals, with what each grade's linear model makes of the wording."""
     columns = dict(reading.columns)
-    for name, bag in zip(Grades._fields, bags, strict=True):
+    for name, bag in zip(Grades._fields, bags, strict=False):
         values = bag.of_buckets(reading.buckets)
         columns |= {
             f"{name}_wording": values,
@@ -114,30 +114,39 @@ def with_wording(reading: Reading, bags: Sequence[Bag]) -> dict[str, Array]:
 
 @dataclass(frozen=True)
 class Grader:
-    """For each grade, a linear model of the wording and boosted trees above it."""
+    """For each grade, or the first few, a linear model of the wording and trees above it."""
 
     bags: Sequence[Bag]
     trees: Sequence[Trees]
 
+    def scores(self, reading: Reading) -> list[Array]:
+        """Return each grade as the trees give it, a chance as its logit."""
+        columns = with_wording(reading, self.bags)
+        return [trees(columns) for trees in self.trees]
+
     def __call__(self, reading: Reading) -> Grades:
         """Return the candidates' grades."""
-        columns = with_wording(reading, self.bags)
-        alone, matters, opens = (trees(columns) for trees in self.trees)
+        alone, matters, opens = self.scores(reading)
         return Grades(sigmoid(alone), matters.clip(0, 1), sigmoid(opens))
+
+    def arrays(self) -> dict[str, Array]:
+        """Return what `numpy.savez` should store."""
+        arrays: dict[str, Array] = {}
+        for name, bag, trees in zip(Grades._fields, self.bags, self.trees, strict=False):
+            arrays |= bag.arrays(f"{name}_wording") | trees.arrays(name)
+        return arrays
 
     def save(self, path: Path) -> None:
         """Write the grader as one `.npz` file."""
-        arrays: dict[str, Array] = {}
-        for name, bag, trees in zip(Grades._fields, self.bags, self.trees, strict=True):
-            arrays |= bag.arrays(f"{name}_wording") | trees.arrays(name)
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+        np.savez_compressed(path, allow_pickle=False, **self.arrays())
 
     @classmethod
     def load(cls, arrays: Mapping[str, Array]) -> "Grader":
         """Return the grader that `save` wrote."""
+        names = [name for name in Grades._fields if f"{name}.roots" in arrays]
         return cls(
-            [Bag.load(arrays, f"{name}_wording") for name in Grades._fields],
-            [Trees.load(arrays, name) for name in Grades._fields],
+            [Bag.load(arrays, f"{name}_wording") for name in names],
+            [Trees.load(arrays, name) for name in names],
         )
 
 

@@ -1,6 +1,7 @@
 """The fitted judgement of what belongs in an abstract."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,16 @@ from ledesmith.text.fitted import Array, Bag, Trees, hashed, sigmoid
 
 FITTED = Path(__file__).with_name("fitted.npz")
 WORDING_BUCKETS, WORD_BUCKETS = 1 << 15, 1 << 14
+
+
+@contextmanager
+def fitted_arrays(path: Path) -> Iterator[Mapping[str, Array]]:
+    """Open a model folder's `.npz` file."""
+    try:
+        with np.load(path) as arrays:
+            yield arrays
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        raise UserError(f"{path}: is missing or damaged; train the ranker again") from None
 
 
 class Scores(NamedTuple):
@@ -77,11 +88,8 @@ class Ranker:
     @classmethod
     def load(cls, path: Path) -> "Ranker":
         """Return the ranker that `save` wrote."""
-        try:
-            with np.load(path) as arrays:
-                return cls._of(arrays)
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-            raise UserError(f"{path}: is missing or damaged; train the ranker again") from None
+        with fitted_arrays(path) as arrays:
+            return cls._of(arrays)
 
 
 def wording_signals(bags: Sequence[Bag], buckets: Sequence[Array]) -> dict[str, Array]:

@@ -19,6 +19,12 @@ _MOST_PROSE, _MOST_FIELDS = 2, 6
 _TERMS_A_NEW_WORD = 7  # a paraphrase may have a word of its own for every so many
 _ROUNDS = 4
 _LEAST_TERMS = 3
+_ANOTHER_NAME = re.compile(
+    r",? \([^()]*\)|(?:,? or|,) (?:(?! or | is | was )[^,(])+?(?=,|$| \(| or | is | was )"
+)
+_NAMES = re.compile(
+    rf"((?:(?! or | is | was )[^,()])+?)((?:{_ANOTHER_NAME.pattern})+),?(?= (?:is|was|are|were) )"
+)
 
 
 def _no_synonyms(words: Sequence[str]) -> Array:
@@ -29,8 +35,14 @@ class Support:
     """What a few source sentences and the title bear out, word by word. It needs no model."""
 
     def __init__(
-        self, sources: Sequence[Source], title: str, words: FieldWords, is_opening: bool
+        self,
+        sources: Sequence[Source],
+        title: str,
+        words: FieldWords,
+        is_opening: bool,
+        may_paraphrase: bool = True,
     ) -> None:
+        self._may_paraphrase = may_paraphrase
         self._evidence = Evidence([title, *(source.text for source in sources)], title)
         self._fields = list(filter(label_of, sources))
         self._words, self._is_opening = words, is_opening
@@ -46,7 +58,8 @@ class Support:
             if key_of(term.word) not in implied and not self._evidence.holders(term).any()
         ]
         facts = [term for term in new if term.is_name or term.value or term.start in kind]
-        words = new if len(new) - len(facts) > len(terms) // _TERMS_A_NEW_WORD else facts
+        allowed = self._may_paraphrase * len(terms) // _TERMS_A_NEW_WORD
+        words = new if len(new) - len(facts) > allowed else facts
         # Two people's names must not be pieced into a third.
         pieced = [
             name
@@ -61,9 +74,20 @@ class Support:
             if not (lacking := self.lacking(text)):
                 terms = Match(text, self._evidence, _no_synonyms)
                 return text if (terms.in_title == 0).sum() >= _LEAST_TERMS else ""
-            if not (text := _broader(text, lacking) or next(iter(cuts(text, lacking)), "")):
+            plainer = _with_fewer_names(text, lacking) or _broader(text, lacking)
+            if not (text := plainer or next(iter(cuts(text, lacking)), "")):
                 break
         return ""
+
+
+def _with_fewer_names(text: str, lacking: Sequence[str]) -> str:
+    """In "A or B (C), also called D, is a …", any name but the first may go."""
+    if not (found := _NAMES.match(text)):
+        return ""
+    names = _ANOTHER_NAME.findall(found[2])
+    kept = [name for name in names if not any(word in name for word in lacking)]
+    comma = "," * any(name.startswith(",") for name in kept)
+    return found[1] + "".join(kept) + comma + text[found.end() :] if kept != names else ""
 
 
 def _broader(text: str, lacking: Sequence[str]) -> str:

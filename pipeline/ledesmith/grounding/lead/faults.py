@@ -4,11 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ledesmith.grounding.clauses import kind_phrase
+from ledesmith.grounding.subject import Subject
 from ledesmith.text.names import names_and_numbers
 from ledesmith.text.tokens import words
 
 _QUALIFIED = re.compile(r"([^():]+) \(([^()]+)\)")
 _ROLES = re.compile(r"((?:\w+(?:ed|en), )*\w+(?:ed|en),? and \w+(?:ed|en)) by ((?:[A-Z]\S* ?)+)")
+_SAME_NAME = re.compile(r"\bsame (?:name|title)\b")
+_BE = re.compile(r" (?:(is|are)|was|were) (?:an?|the) ")
 _ROOT = 4  # letters, which "written" and "Writer" share
 
 
@@ -42,6 +46,24 @@ def adds_a_role(text: str, lines: Sequence[str]) -> bool:
         for verb in words(verbs)
         if verb != "and"
     )
+
+
+def lacks_namesake(text: str, lines: Sequence[str], name: str) -> bool:
+    """Whether it has a work "of the same name", and no line has either those words or that work."""
+    work = re.compile(
+        rf"(?i)same (?:name|title)|(?<!^name): \W?{re.escape(name)}\W?(?:[,.]| \(| by)"
+    )
+    return bool(_SAME_NAME.search(text)) and not any(map(work.search, lines))
+
+
+def contradicts(opening: str, known: str, subject: Subject) -> bool:
+    """Whether it has "is a band" for "was a band", or "a genus" for "a species"."""
+    tenses = {bool(found[1]) for text in (opening, known) if (found := _BE.search(text))}
+    ranks = {subject.rules.noun, *subject.rules.one_word_kinds}
+    own, other = (ranks.intersection(words(t[slice(*kind_phrase(t))])) for t in (opening, known))
+    if not other and " " in subject.name:  # a genus has a name of one word
+        other = {subject.rules.noun}
+    return len(tenses) > 1 or bool(own and other and own != other)
 
 
 def is_garbled(text: str, lines: Sequence[str], fields: Sequence[str]) -> bool:

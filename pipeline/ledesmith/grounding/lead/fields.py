@@ -17,6 +17,7 @@ from ledesmith.text.tokens import stems
 _LEAST_COUNT = 3
 _OF_OPENINGS, _OF_OTHERS = 0.6, 0.4  # the share of a field's sentences that have the word
 _OF_KINDS = 0.85  # most musicians with a birth date are singers, but a drummer is not
+_OF_VALUES = 0.1
 _CHANCE = 1e-4  # that a value would go with a word so often, if only its field mattered
 _VALUE_STEMS = 6
 
@@ -49,6 +50,12 @@ def _keys(source: Source) -> set[str]:
 
 def _usual(sentences: Sequence[Said], least: float, with_values: bool) -> dict[str, list[str]]:
     seen, kinds, anywhere = Counter[str](), Counter[str](), Counter[str]()
+    in_values = Counter(
+        (label_of(source), stem)
+        for _, sources in sentences
+        for source in sources
+        for stem in set(stems(source.text.partition(": ")[2]))
+    )
     together: dict[str, Counter[str]] = defaultdict(Counter)
     for text, sources in sentences:
         terms = [term for term in terms_of(text) if not term.value]
@@ -70,6 +77,9 @@ def _usual(sentences: Sequence[Said], least: float, with_values: bool) -> dict[s
         if is_value:
             return bool(bdtrc(count - 1, seen[key], together[label][word] / seen[label]) < _CHANCE)
         if 2 * kinds[word] > anywhere[word] and count < _OF_KINDS * seen[key]:
+            return False
+        # "Based on" often goes with "novel", but a word that its values may have is a fact.
+        if in_values[label, word] >= _OF_VALUES * seen[key]:
             return False
         return word in lower and seen[key] >= 3 * _LEAST_COUNT
 

@@ -2,6 +2,9 @@
 
 input   define: TITLE | field | field | sentence        for the opening
         rewrite: TITLE (he) | field | sentence          for any other
+
+In training, an opening's words that its evidence lacks come first, as "also: word, word". So the
+model learns from the whole sentence, but not to make such words up.
 """
 
 import re
@@ -12,7 +15,7 @@ from dataclasses import dataclass
 from ledesmith.backends.seq2seq import Backbone, Pair
 from ledesmith.config.settings import Search
 from ledesmith.grounding.lead.fields import label_of
-from ledesmith.grounding.lead.plan import Group
+from ledesmith.grounding.lead.opening import Group
 from ledesmith.nn.batches import Ids, in_sorted_batches
 from ledesmith.text.sentences import RuleSplitter
 

@@ -1,9 +1,9 @@
 """The learnt plan of a lead: its length, its opening's evidence, and each later sentence's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import compress, permutations
 from pathlib import Path
 from statistics import fmean
 
@@ -15,24 +15,30 @@ from ledesmith.grounding.extract.choice import Choice, Option
 from ledesmith.grounding.extract.fitting import Labelled, fit, labelled
 from ledesmith.grounding.extract.options import focused
 from ledesmith.grounding.extract.ranker import Ranker
-from ledesmith.grounding.lead.context import Context
 from ledesmith.grounding.lead.fields import label_of
+from ledesmith.grounding.lead.grader import lead_grader
+from ledesmith.grounding.lead.opening import Group, OpeningWords, Stems, line_of, opening_lesson
 from ledesmith.grounding.lead.units import Units
 from ledesmith.grounding.select.agreement import without_note
 from ledesmith.grounding.select.extractor import topic_filter
+from ledesmith.grounding.select.standalone import is_a_list
 from ledesmith.grounding.sources import Source, Statement
 from ledesmith.io.files import read_json, write_json
 from ledesmith.tables import FACTS
 from ledesmith.text.fitted import Array
 from ledesmith.text.tokens import stems
 
-_RANKER, _PLAN = "plan.npz", "plan.json"
-_OPENING_FIELDS, _OPENING_PROSE, _IN_OPENING = 7, 2, 0.12
-_TOGETHER, _LEAST_SEEN, _MOST_FIELDS = 0.25, 3, 3
+_RANKER, _PLAN, _OPENING = "plan.npz", "plan.json", "opening.npz"
+_TOGETHER, _LEAST_SEEN, _SELDOM, _MOST_FIELDS = 0.25, 3, 0.02, 3
 _SHIPPED = 0.3  # the shipped ranker's share in a sentence's worth
-_SHORTEST, _LONGEST = 15, 400  # words, of a lead
+_SHORTEST, _LONGEST = 15, 300  # words, of a lead
 
-Group = list[Statement]  # one sentence's evidence, as the writer reads it
+# Set on the `valid` splits.
+GRADED = 0.35  # the grader's share in a sentence's worth
+ALONE, LEANS = 0.75, 0.3  # the least chance of standing alone, and what each point below 1 costs
+_IF_SHORT = 0.4  # that least chance, for a lead that would be under its least words
+SOUND = 0.88  # the least chance that a shortened sentence is whole and true
+_SHORTENED = 60  # sentences
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ class Lesson:
     size: list[float]
     words: int
     kinds: list[list[str]]  # of the evidence of each sentence after the first
+    opening: tuple[Stems, Array]
 
 
 def lesson(
@@ -57,20 +64,57 @@ def lesson(
     kinds = [
         [kind_of[source] for source in own if source and source in kind_of] for own in evidence[1:]
     ]
-    return Lesson(replace(pile, opening=opening), units.size, len(" ".join(summary).split()), kinds)
+    words, first = len(" ".join(summary).split()), opening_lesson(units, summary[0])
+    return Lesson(replace(pile, opening=opening), units.size, words, kinds, first)
 
 
-def _said(candidate: Candidate) -> Statement:
-    return Statement(candidate.text, candidate.source.topic, candidate.evidence)
+def _layout(leads: Sequence[list[list[str]]]) -> tuple[dict[str, float], dict[str, list[str]]]:
+    """Each kind's usual place, and each field's companions, from each later sentence's kinds."""
+    places, pairs = defaultdict(list), Counter[tuple[str, ...]]()
+    for lead in leads:
+        for number, kinds in enumerate(lead):
+            topics = {kind for kind in kinds if kind.startswith("[")}
+            # The writer learns a field only from sentences that need no prose.
+            for kind in topics or set(kinds):
+                places[kind].append((number + 0.5) / len(lead))
+            pairs.update(permutations(() if topics else set(kinds), 2))
+    companions = defaultdict(list)
+    for (one, other), count in sorted(pairs.items(), key=lambda item: (-item[1], item[0])):
+        if count >= max(_TOGETHER * len(places[one]), _LEAST_SEEN):
+            companions[one].append(other)
+    least = max(_LEAST_SEEN, _SELDOM * len(leads))
+    usual = {kind: fmean(own) for kind, own in sorted(places.items()) if len(own) >= least}
+    return usual, dict(companions)
 
 
-def opening_group(candidates: Sequence[Candidate], scores: Array) -> Group:
-    """Return the fields and the sentences that a first sentence is likeliest to draw on."""
-    best = [(candidates[n], scores[n]) for n in np.argsort(-scores, kind="stable")]
-    fields = [c for c, score in best if label_of(c.source) and score >= _IN_OPENING]
-    prose = [c for c, _ in best if not label_of(c.source)]
-    chosen = sorted(fields[:_OPENING_FIELDS], key=lambda candidate: candidate.source.number)
-    return list(map(_said, [*chosen, *prose[:_OPENING_PROSE]]))
+def _shortened(option: Option) -> Iterator[Option]:
+    for text, chance in lead_grader().shortened(option.candidate.text).items():
+        if chance >= SOUND:
+            held = np.isin(option.stems, stems(text))
+            own = list(compress(option.stems, held))
+            candidate = replace(option.candidate, text=text)
+            yield replace(option, candidate=candidate, stems=own, chances=option.chances[held])
+
+
+def _prose(units: Units, options: Sequence[Option], least: float) -> list[Option]:
+    """The sentences that are wanted and likely to stand alone, and the best ones' shorter forms."""
+    request, subject = units.request, units.request.extractor.subject
+    wanted = topic_filter(request.topics, request.without_topics)
+    alone = dict(zip(units.candidates, units.signals.sentences["alone"], strict=True))
+    story = next((s for s in request.extractor.sources if s.topic == subject.rules.story), None)
+
+    def is_open(candidate: Candidate) -> bool:
+        source = candidate.source
+        if label_of(source) or source.topic == FACTS or not wanted(source.topic):
+            return False
+        # A story is followed only from its start.
+        is_told = source.topic == subject.rules.story and not subject.has_kind(candidate.text)
+        is_mid_story = is_told and source != story
+        return alone[candidate] >= least and not (is_mid_story or is_a_list(source.text))
+
+    whole = [option for option in options if is_open(option.candidate)]
+    best = sorted(whole, key=lambda option: -option.worth)[:_SHORTENED]
+    return whole + [short for option in best for short in _shortened(option)]
 
 
 @dataclass(frozen=True)
@@ -81,6 +125,7 @@ class Planner:
     length: list[float]  # weights that give the log of a lead's words from `Units.size`
     places: dict[str, float]  # how far through a lead each kind comes
     companions: dict[str, list[str]]  # the fields that share a sentence with each
+    opening_words: OpeningWords | None = None  # an older model folder has none
 
     @classmethod
     def fit(cls, lessons: Sequence[Lesson], trees: int = 150) -> "Planner":
@@ -91,35 +136,28 @@ class Planner:
         own = sizes - centre
         length = np.linalg.solve(own.T @ own + penalty, own.T @ words)
         length[0] -= length @ centre
-        places, seen, pairs = defaultdict(list), Counter[str](), Counter[tuple[str, ...]]()
-        for example in lessons:
-            for number, kinds in enumerate(example.kinds):
-                for kind in set(kinds):
-                    places[kind].append((number + 0.5) / len(example.kinds))
-                seen.update(fields := {kind for kind in kinds if not kind.startswith("[")})
-                pairs.update(permutations(fields, 2))
-        companions = defaultdict(list)
-        for (one, other), count in sorted(pairs.items(), key=lambda item: (-item[1], item[0])):
-            if count >= max(_TOGETHER * seen[one], _LEAST_SEEN):
-                companions[one].append(other)
-        usual = {
-            kind: fmean(own) for kind, own in sorted(places.items()) if len(own) >= _LEAST_SEEN
-        }
-        return cls(fit([o.pile for o in lessons], trees), length.tolist(), usual, dict(companions))
+        ranker, first = fit([o.pile for o in lessons], trees), [o.opening for o in lessons]
+        places, companions = _layout([example.kinds for example in lessons])
+        return cls(ranker, length.tolist(), places, companions, OpeningWords.fit(first))
 
     def save(self, folder: Path) -> None:
         """Write the plan into a model folder."""
         self.ranker.save(folder / _RANKER)
-        write_json(folder / _PLAN, {k: v for k, v in vars(self).items() if k != "ranker"})
+        if self.opening_words:
+            self.opening_words.save(folder / _OPENING)
+        plan = {"length": self.length, "places": self.places, "companions": self.companions}
+        write_json(folder / _PLAN, plan)
 
     @classmethod
-    def load(cls, folder: Path) -> "Planner":
+    def load(cls, folder: Path, with_opening: bool = True) -> "Planner":
         """Return the plan that `save` wrote."""
-        return cls(Ranker.load(folder / _RANKER), **read_json(folder / _PLAN))
+        first = OpeningWords.load(folder / _OPENING) if with_opening else None
+        return cls(Ranker.load(folder / _RANKER), **read_json(folder / _PLAN), opening_words=first)
 
     def words(self, units: Units) -> int:
         """Return the length that a lead on such sources usually has."""
-        return int(np.exp(np.dot(self.length, units.size)).clip(_SHORTEST, _LONGEST))
+        size = units.size[: len(self.length)]  # an older plan has fewer weights
+        return int(np.exp(np.dot(self.length, size)).clip(_SHORTEST, _LONGEST))
 
     def options(self, units: Units) -> list[Option]:
         """Return the candidates with their scores."""
@@ -129,11 +167,17 @@ class Planner:
             worth, opening = float(scores.worth[n]), float(scores.opening[n])
             if not label_of(candidate.source):
                 worth += _SHIPPED * (signals.sentences["shipped_worth"][n] - worth)
+                worth += GRADED * (signals.sentences["matters"][n] - worth)
+                worth -= LEANS * (1 - signals.sentences["alone"][n])
                 worth -= 0.4 * max(0.75 - candidate.cleanness, 0)
                 opening += 0.45 * defines(candidate.text, subject)
             own = [signals.vocabulary[position] for position in held]
             options.append(Option(candidate, worth, opening, own, scores.words[held]))
         return options
+
+    def chances(self, units: Units) -> dict[str, float] | None:
+        """Return the chance that the first sentence has each stem, if that was learnt."""
+        return self.opening_words(units) if self.opening_words else None
 
     def _with_companions(
         self, chosen: Sequence[Statement], free: dict[str, Statement]
@@ -148,38 +192,32 @@ class Planner:
                 groups.append(sorted(fields, key=lambda field: field.evidence[0].number))
         return groups
 
+    def _fields(self, options: Sequence[Option], opening: str) -> Iterator[Option]:
+        """Those that the opening has not begun on. One that leads seldom give would be garbled."""
+        said = set(stems(opening))
+        for option in options:
+            label, source = label_of(option.candidate.source), option.candidate.source
+            value = set(stems(source.text.partition(": ")[2]))
+            is_begun = bool(value & said) and said.issuperset(stems(label))
+            if label in self.places and not is_begun and len(value & said) < len(value) / 2:
+                yield option
+
     def body(
-        self, units: Units, options: Sequence[Option], opening: str, words: int
+        self, units: Units, options: Sequence[Option], opening: str, least_words: int
     ) -> list[Group]:
         """Return the evidence for each sentence after an opening, in order."""
-        request, said = units.request, set(stems(opening))
-        wanted = topic_filter(request.topics, request.without_topics)
-
-        subject = request.extractor.subject
-        context = Context(request.extractor.sources, subject, opening)
-
-        def is_open(option: Option) -> bool:
-            source = option.candidate.source
-            if not (label := label_of(source)):
-                is_wanted = source.topic != FACTS and wanted(source.topic)
-                return is_wanted and context.is_enough_for(option.candidate)
-            value = set(stems(source.text.partition(": ")[2]))
-            # A field that leads seldom give would only be garbled.
-            return (
-                label in self.places and not request.topics and len(value & said) < len(value) / 2
-            )
-
-        pool = list(filter(is_open, focused(options, request.focus)))
-        name = frozenset(stems(subject.name))
-        choice = Choice(request.extractor.agreement, words, name)
+        request, options = units.request, focused(options, units.request.focus)
+        fields = [] if request.topics else list(self._fields(options, opening))
+        name = frozenset(stems(request.extractor.subject.name))
+        choice = Choice(request.extractor.agreement, request.words, name)
         choice.continue_from([Statement(opening, FACTS, ())])
-        chosen = [
-            replace(statement, text=without_note(statement.text))
-            for statement in choice.filled(pool).statements([], first_stays=False)
-        ]
-        free = {label_of(o.candidate.source): _said(o.candidate) for o in pool}
-        groups = self._with_companions(chosen, free)
-        return self._ordered(units, groups)
+        for least in (ALONE, _IF_SHORT):
+            said = choice.filled([*fields, *_prose(units, options, least)]).statements([], False)
+            if len(opening.split()) + sum(statement.words for statement in said) >= least_words:
+                break
+        chosen = [replace(statement, text=without_note(statement.text)) for statement in said]
+        free = {label_of(o.candidate.source): line_of(o.candidate) for o in fields}
+        return self._ordered(units, self._with_companions(chosen, free))
 
     def _ordered(self, units: Units, groups: Sequence[Group]) -> list[Group]:
         """Each kind has its usual place, but one document's sentences keep their order."""

@@ -7,9 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ledesmith.grounding.extract.ranker import default_ranker
+from ledesmith.grounding.extract.grader import Reading, reading_of
+from ledesmith.grounding.extract.ranker import Scores, default_ranker
 from ledesmith.grounding.extract.signals import Meaning, Signals, signals_of
+from ledesmith.grounding.lead.context import Context
 from ledesmith.grounding.lead.fields import label_of
+from ledesmith.grounding.lead.grader import lead_grader
 from ledesmith.grounding.select.evidence import evidence_candidates
 from ledesmith.grounding.write import Request
 from ledesmith.text.tokens import stems
@@ -39,13 +42,24 @@ class Units:
         ]
 
     @cached_property
-    def signals(self) -> Signals:
-        """The ranker's signals, and the shipped ranker's scores, which a small corpus needs."""
+    def _ranked(self) -> tuple[Signals, Scores]:
         extractor = self.request.extractor
         own = signals_of(extractor.sources, self.candidates, extractor.subject, self._meaning)
-        worth, opening, _ = default_ranker()(own)
+        return own, default_ranker()(own)
+
+    def reading(self) -> Reading:
+        """Return the candidates as the lead's grader sees them."""
+        extractor = self.request.extractor
+        own = reading_of(self.candidates, extractor.subject, *self._ranked)
+        return Context(extractor.sources, extractor.subject).added_to(own, self.candidates)
+
+    @cached_property
+    def signals(self) -> Signals:
+        """The ranker's signals, and the shipped models' scores, which a small corpus needs."""
+        own, (worth, opening, _) = self._ranked
         shipped = {"shipped_worth": worth, "shipped_opening": opening}
         shipped["shipped_rank"] = np.argsort(np.argsort(-worth))
+        shipped |= lead_grader()(self.reading())
         # A field is known by its name far more than by its value.
         wording = [
             [f"={kind}{n}" for n in range(8)] if label_of(c.source) else [*words, kind]
@@ -59,4 +73,9 @@ class Units:
         sources = self.request.extractor.sources
         fields = sum(source.passage.is_infobox for source in sources)
         words = np.log1p(sum(source.text.count(" ") + 1 for source in sources))
-        return [1, words, max(words - 7, 0), np.log1p(len(self.request.passages)), fields > 0]
+        extent = [1, words, max(words - 7, 0), np.log1p(len(self.request.passages)), fields > 0]
+        if not self.candidates:
+            return [*extent, 0, 0]
+        # Sources that are a list of scraps have a short lead, however long they are.
+        expected = np.log1p(self._ranked[1].words.sum())
+        return [*extent, expected, 5 * self.signals.sentences["alone"].mean()]

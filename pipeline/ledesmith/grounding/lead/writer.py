@@ -1,73 +1,39 @@
 """From requests to checked leads: the opening first, and then what adds to it."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import partial
 
 from ledesmith.config.settings import Search
-from ledesmith.grounding.check import Checker
-from ledesmith.grounding.define.definition import defines
-from ledesmith.grounding.lead.alignment import Support
-from ledesmith.grounding.lead.faults import is_garbled
-from ledesmith.grounding.lead.fields import FieldWords, label_of
-from ledesmith.grounding.lead.joining import with_pronouns, without_repeats
+from ledesmith.grounding.check import Checker, Claim, Evidence
+from ledesmith.grounding.define.definition import as_written
+from ledesmith.grounding.define.infobox import infobox_definition
+from ledesmith.grounding.extract.choice import Option
+from ledesmith.grounding.lead.alignment import needed
+from ledesmith.grounding.lead.drafts import Screen, is_of_fields, pronoun_of, sources_in
+from ledesmith.grounding.lead.faults import contradicts
+from ledesmith.grounding.lead.fields import label_of
+from ledesmith.grounding.lead.joining import conjoined, with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
-from ledesmith.grounding.lead.plan import Group, Planner, opening_group
+from ledesmith.grounding.lead.opening import Group, opening_group, promise
+from ledesmith.grounding.lead.plan import Planner
 from ledesmith.grounding.lead.units import Units
-from ledesmith.grounding.revision import Drafted, Written, revised, says_something
-from ledesmith.grounding.select.standalone import dangles, is_whole
-from ledesmith.grounding.sources import Source
-from ledesmith.grounding.subject import OPENING, Subject
+from ledesmith.grounding.revision import Drafted, Written, revised
+from ledesmith.grounding.sources import Statement
 from ledesmith.grounding.write import Request
-from ledesmith.text.tokens import stems, words
 
-# Rewriting and checking shorten a plan. Under a limit, what is over it is lost from the end.
-_SLACK, _SLACK_UNDER_A_LIMIT = 1.75, 1.15
-_LEAST_SHARE = 0.3  # of the planned words; a shorter lead is filled with quotations
-_PRONOUN = re.compile(
-    rf"{OPENING}?(?:([Hh]e|[Ss]he|[Ii]t|[Tt]hey)|([Hh]is|[Hh]er|[Ii]ts|[Tt]heir)) "
-)
-_PRONOUNS = {"he": "he", "his": "he", "she": "she", "her": "she", "they": "they", "their": "they"}
+_SLACK = 1.1  # checking shortens a plan
+_TRIED = 3  # drafts of one sentence
 
 
-def pronoun_of(request: Request) -> str:
-    """Return the pronoun that most of the sources' sentences open with."""
-    firsts = ("".join(words(source.text)[:1]) for source in request.extractor.sources)
-    counts = Counter(_PRONOUNS.get(word, "it") for word in firsts if word in (*_PRONOUNS, "it"))
-    rules = request.extractor.subject.rules
-    is_a_thing = rules.kinds and not rules.person  # "he" is then someone else
-    return max(("it", *(["they"] if is_a_thing else sorted(counts))), key=counts.__getitem__)
+def _is_of_files(request: Request) -> bool:
+    """A plan knows a corpus's clean prose. Pages and reports are quoted as an extract would."""
+    return any(passage.paragraph for passage in request.passages)
 
 
-def sources_in(group: Group) -> list[Source]:
-    """Return what a group's lines cite."""
-    return list(dict.fromkeys(source for line in group for source in line.evidence))
-
-
-def _is_of_fields(group: Group) -> bool:
-    return all(map(label_of, sources_in(group)))
-
-
-def with_name(text: str, subject: Subject) -> str:
-    """The sentence with the subject's name for its opening pronoun."""
-    match = _PRONOUN.match(text)
-    assert match
-    has_surname = _PRONOUNS.get((match[1] or match[2]).lower()) in ("he", "she")
-    name = subject.short_name if has_surname else subject.name
-    name += ("'" if name.endswith("s") else "'s") * bool(match[2])
-    return f"{text[: match.start(match.lastindex or 0)]}{name} {text[match.end() :]}"
-
-
-def _with_known_name(opening: str, subject: Subject) -> str:
-    """Later sentences use the title, so an opening with another name for a person gives both."""
-    if not subject.rules.person or subject.short_name in opening:
-        return opening
-    return re.sub(
-        ",? (?=(?:is|was) an? )", lambda _: f", known as {subject.name}, ", opening, count=1
-    )
+def _holds(checker: Checker | None, title: str, statement: Statement) -> bool:
+    evidence = Evidence([source.text for source in statement.evidence], title)
+    return not checker or checker.check([Claim(statement.text, evidence)])[0].supported
 
 
 @dataclass
@@ -76,83 +42,94 @@ class LeadWriter:
 
     model: SentenceModel
     planner: Planner
-    field_words: FieldWords
+    screen: Screen
     with_topics: bool
     search: Search
-    constrain: bool = True  # cut a draft to the words that its evidence holds
     min_words: int = 0
     min_support: float = 0.5
     min_rewrite_support: float = 0
-    prefers_composed: bool = False  # a definition from the infobox, if it says more than the draft
-
-    def _best(self, beam: Sequence[str], group: Group, request: Request, pronoun: str) -> str:
-        """The likeliest draft that keeps to its evidence and stands alone, or else ""."""
-        support = Support(sources_in(group), request.title, self.field_words, not pronoun)
-        subject = request.extractor.subject
-        drafts = [support.part_of(text) for text in beam] if self.constrain else list(beam)
-        lines = [line.text for line in group]
-        fields = [source.text for source in sources_in(group) if label_of(source)]
-        uncut = [text for text in drafts if text in beam]
-        for text in [*uncut, *drafts]:
-            is_worthy = is_whole(text) and says_something(text, request)
-            if not is_worthy or is_garbled(text, lines, fields):
-                continue
-            own = _PRONOUN.match(text)
-            said = own and (own[1] or own[2]).lower()
-            is_subjects = said and subject.name and _PRONOUNS.get(said, "it") == pronoun
-            text = with_name(text, subject) if is_subjects else text
-            # From "Based on: X, a play", a later sentence would make the film a play.
-            redefines = pronoun and _is_of_fields(group) and defines(text, subject)
-            is_off = not (pronoun or subject.rules.person or subject.is_subject_of(text))
-            if not (dangles(text, subject) or redefines or is_off):
-                return text if pronoun else _with_known_name(text, subject)
-        return ""
+    rewrites_prose: bool = False  # or else the plan's sentences stand as it shortened them
 
     def _written(
         self, requests: Sequence[Request], plans: Sequence[list[Group]], are_openings: bool
-    ) -> list[list[str]]:
+    ) -> list[list[list[str]]]:
+        """For each group of each plan, the sentences to try."""
+
+        def is_written(group: Group) -> bool:
+            return are_openings or self.rewrites_prose or is_of_fields(group)
+
         pronouns = ["" if are_openings else pronoun_of(request) for request in requests]
         each = list(zip(requests, plans, pronouns, strict=True))
-        briefs = [Brief.of(r.title, pronoun, g) for r, groups, pronoun in each for g in groups]
+        briefs = [
+            Brief.of(request.title, pronoun, group)
+            for request, groups, pronoun in each
+            for group in filter(is_written, groups)
+        ]
         beams = iter(self.model.sentences(briefs, self.search))
         return [
-            [self._best(next(beams), g, r, pronoun) for g in groups] for r, groups, pronoun in each
+            [self.screen(next(beams), g, r, pronoun) if is_written(g) else [g[0].text] for g in own]
+            for r, own, pronoun in each
         ]
 
-    def _drafted(self, request: Request, texts: list[str], groups: list[Group]) -> Drafted:
-        """Rewritten prose can give way to its source at little cost, so more is asked of it."""
-        draft = Drafted(request, texts, list(map(sources_in, groups)))
-        for slot, group in list(zip(draft.slots, groups, strict=True))[1:]:
-            slot.least = 0 if _is_of_fields(group) else self.min_rewrite_support
-        for opening in draft.extract()[:1] if draft.slots and self.prefers_composed else ():
-            is_of_fields = all(map(label_of, opening.evidence))
-            if is_of_fields and len(set(stems(opening.text))) > len(set(stems(texts[0]))):
-                draft.slots[0].text = ""
+    def _drafted(self, units: Units, texts: list[list[str]], groups: list[Group]) -> Drafted:
+        """Edited prose can give way to its source at little cost, so more is asked of it."""
+        firsts = ["".join(own[:1]) for own in texts]
+        draft = Drafted(units.request, firsts, list(map(sources_in, groups)))
+        whole = {candidate.source: candidate.text for candidate in units.candidates}
+        for slot, own, group in zip(draft.slots, texts, groups, strict=True):
+            if slot is draft.slots[0] or is_of_fields(group):
+                slot.others = own[1:_TRIED]
+            elif slot.text == (source := whole[slot.given[0]]):
+                slot.quotation = ""
+            else:
+                slot.least, slot.quotation = self.min_rewrite_support, source
         return draft
 
-    def _drafts(self, requests: Sequence[Request], is_capped: bool) -> list[Drafted]:
-        units = [Units(request, self.with_topics) for request in requests]
+    def _openings(
+        self, units: Sequence[Units], options: Sequence[list[Option]]
+    ) -> list[tuple[Group, list[str]]]:
+        """Each one's evidence, and its drafts with the infobox's own definition, the best first."""
+        chances = [self.planner.chances(own) if own.candidates else None for own in units]
+        groups = [
+            opening_group(*own, self.screen.field_words)
+            for own in zip(units, options, chances, strict=True)
+        ]
         requests = [own.request for own in units]
+        written = self._written(requests, [[group] if group else [] for group in groups], True)
+        openings = []
+        for request, group, beams, likely in zip(requests, groups, written, chances, strict=True):
+            sources, subject = request.extractor.sources, request.extractor.subject
+            composed = infobox_definition(sources, subject, as_written(sources, subject))
+            known = composed.text if composed else ""
+            drafts = [t for beam in beams for t in beam if not contradicts(t, known, subject)]
+            if composed:
+                group, drafts = [*group, composed], [*drafts, known]
+            drafts.sort(key=partial(promise, chances=likely), reverse=True)
+            openings.append((group, drafts))
+        return openings
+
+    def _body(self, units: Units, options: Sequence[Option], opening: str) -> list[Group]:
+        body = self.planner.body(units, options, opening, self.min_words) if options else []
+        return list(filter(is_of_fields, body)) if _is_of_files(units.request) else body
+
+    def _drafts(self, units: Sequence[Units]) -> list[Drafted]:
         options = [self.planner.options(own) if own.candidates else [] for own in units]
-        firsts = [
-            [opening_group(own.candidates, np.array([o.opening for o in scored]))] * bool(scored)
-            for own, scored in zip(units, options, strict=True)
-        ]
-        firsts = [list(filter(None, groups)) for groups in firsts]
-        openings, bodies = self._written(requests, firsts, True), []
-        for own, scored, opening in zip(units, options, openings, strict=True):
-            usual = max(self.planner.words(own), self.min_words)
-            limit = int(_SLACK_UNDER_A_LIMIT * own.request.words if is_capped else _SLACK * usual)
-            if not is_capped:
-                own.request = replace(own.request, words=limit)
-            bodies.append(self.planner.body(own, scored, "".join(opening), limit) if scored else [])
-        rest = self._written(requests, bodies, False)
+        firsts, openings = zip(*self._openings(units, options), strict=True)
+        bodies = list(map(self._body, units, options, ("".join(own[:1]) for own in openings)))
+        rest = self._written([own.request for own in units], bodies, False)
+        each = zip(units, openings, rest, firsts, bodies, strict=True)
         return [
-            self._drafted(own.request, [*opening, *others], [*first, *body])
-            for own, opening, others, first, body in zip(
-                units, openings, rest, firsts, bodies, strict=True
-            )
+            self._drafted(own, [opening, *others] * bool(first), [first, *body] * bool(first))
+            for own, opening, others, first, body in each
         ]
+
+    def _with_needed_fields(self, said: Statement, title: str, is_opening: bool) -> Statement:
+        """The checker reads a sentence's fields together, but only some are worth citing."""
+        if not any(map(label_of, said.evidence)):
+            return said
+        kept = needed(said.text, said.evidence, title, self.screen.field_words, is_opening)
+        cited = (source for source in said.evidence if source in kept or not label_of(source))
+        return replace(said, evidence=tuple(cited))
 
     def write(
         self,
@@ -161,9 +138,16 @@ class LeadWriter:
         is_capped: bool = True,
     ) -> list[Written]:
         """Return a lead for each request: of its `words` if `is_capped`, or else as planned."""
-        drafts = self._drafts(requests, is_capped)
-        leads = revised(drafts, checker() if checker else None, fill=_LEAST_SHARE)
+        units = [Units(request, self.with_topics) for request in requests]
+        for own in () if is_capped else units:
+            usual = max(self.planner.words(own), self.min_words)
+            own.request = replace(own.request, words=int(_SLACK * usual))
+        drafts = self._drafts(units) if units else []
+        judge = checker() if checker else None
+        leads = revised(drafts, judge, fill=any(map(_is_of_files, requests)))
         for draft, lead in zip(drafts, leads, strict=True):
-            said = without_repeats(lead.statements, draft.subject)
+            said, title = without_repeats(lead.statements, draft.subject), draft.request.title
+            said = [self._with_needed_fields(s, title, not n) for n, s in enumerate(said)]
+            said = conjoined(said, draft.subject, partial(_holds, judge, title))
             lead.statements = with_pronouns(said, draft.subject, draft.sources)
         return leads

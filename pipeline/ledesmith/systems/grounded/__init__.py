@@ -21,6 +21,9 @@ class GroundedTraining(FineTuning):
     Changing a key that only `whole` has chooses that."""
     cut_targets: bool = True
     """Under `sentences`, learn only the part of each sentence that its evidence supports."""
+    rewrite_prose: bool = False
+    """Under `sentences`, have the model rewrite the sources' sentences too, and not only write
+    from fields and excerpts. A small model garbles them."""
     without_infobox: Share = 0
     """Under `sentences`, withhold the infobox from this share of the examples, for a model that
     will meet sources with none."""
@@ -71,7 +74,8 @@ class GroundedDecoding(BartDecoding):
     min_support: Share = 0.5
     """The least [confidence](verify.md#how-it-judges) with which a sentence passes."""
     min_rewrite_support: Share = 0.92
-    """Under `sentences`, a rewriting of a source's sentence needs this much, or that is quoted."""
+    """Under `sentences`, a source's sentence that is shortened or rewritten needs this much, or it
+    is quoted."""
     words: PositiveInt | None = None
     """Under `sentences`, the most words in a lead. If unset, the plan decides."""
     min_words: NonNegativeInt = 30
@@ -99,6 +103,6 @@ SYSTEM = System(
     },
     models=("model", "checker"),
     paper=PAPER,
-    train_version=3,
-    decode_version=3,
+    train_version=4,
+    decode_version=4,
 )

@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from jinja2 import Template
 
 from ledesmith import tables
@@ -18,11 +17,14 @@ from ledesmith.documents.passage import from_example
 from ledesmith.errors import UserError, suggest
 from ledesmith.grounding.check import load_checker
 from ledesmith.grounding.lead.alignment import Support
+from ledesmith.grounding.lead.drafts import Screen, pronoun_of
 from ledesmith.grounding.lead.fields import FieldWords, label_of
 from ledesmith.grounding.lead.model import Brief, SentenceModel
-from ledesmith.grounding.lead.plan import Planner, lesson, opening_group
+from ledesmith.grounding.lead.opening import opening_group
+from ledesmith.grounding.lead.phrasing import runs_of
+from ledesmith.grounding.lead.plan import Lesson, Planner, lesson
 from ledesmith.grounding.lead.units import Units
-from ledesmith.grounding.lead.writer import LeadWriter, pronoun_of, sources_in
+from ledesmith.grounding.lead.writer import LeadWriter
 from ledesmith.grounding.revision import prediction_of
 from ledesmith.grounding.select.standalone import is_whole
 from ledesmith.grounding.sources import Source, Statement
@@ -37,8 +39,7 @@ from ledesmith.tables import Row
 
 _PLANNED_FROM, _VALIDATED_ON = 1200, 100  # examples
 _AT_ONCE = 16  # examples
-_FEW_PAIRS = 1000  # cannot teach what a domain's rules know, such as that Aves are birds
-_MOST_LINES, _LEAST_KEPT = 3, 0.6
+_MOST_LINES, _MOST_LACKING, _LEAST_KEPT = 3, 8, 0.6
 
 
 class Unplannable(Exception):
@@ -55,22 +56,22 @@ class Sentences:
     settings: GroundedTraining
     domain: Domain
     topics: list[str]
-    trained_on: int  # pairs
+    phrasing: list[str] | None = None  # an older model folder has none
 
     def writer(self, decoding: GroundedDecoding | None = None) -> LeadWriter:
         """Return what writes the leads, here and for `summarize --model`."""
         search = decoding or GroundedDecoding()
+        phrasing = None if self.phrasing is None else frozenset(self.phrasing)
         return LeadWriter(
             SentenceModel(self.backbone),
             self.planner,
-            self.field_words,
+            Screen(self.field_words, search.constrain, phrasing),
             self.settings.topic_tags,
             search,
-            search.constrain,
             search.min_words,
             search.min_support,
             search.min_rewrite_support,
-            prefers_composed=self.trained_on < _FEW_PAIRS,
+            self.settings.rewrite_prose,
         )
 
     def predict(
@@ -106,6 +107,12 @@ class _Aligned(NamedTuple):
     kept: list[str | None]
     evidence: list[list[Source | None]]
 
+    def lesson(self) -> Lesson:
+        """The fields nearest to a later sentence that nothing supports are mere chance."""
+        first, *later = zip(self.kept, self.evidence, strict=True)
+        shown = [[s for s in own if kept or not (s and label_of(s))] for kept, own in later]
+        return lesson(self.units, self.summary, [first[1], *shown])
+
 
 def _aligned(
     corpus: Corpus, split: str, ids: list[str], settings: GroundedTraining
@@ -125,33 +132,52 @@ def _aligned(
             yield _Aligned(units, example["summary"], [row["kept"] for row in rows], evidence)
 
 
-def _briefs(
+def _opening_pairs(
     example: _Aligned, planner: Planner, words: FieldWords, is_cut: bool
 ) -> Iterator[tuple[Brief, str]]:
     """An opening is learnt from what the plan gives it, so that it says no more than that."""
-    units, request = example.units, example.units.request
-    scores = np.array([option.opening for option in planner.options(units)])
-    group, opening = opening_group(units.candidates, scores), example.summary[0]
-    opening = (
-        Support(sources_in(group), request.title, words, True).part_of(opening)
-        if is_cut
-        else opening
-    )
-    if group and opening:
-        yield Brief.of(request.title, "", group), opening
-    mended = {candidate.source: candidate.text for candidate in units.candidates}
+    units, title, opening = example.units, example.units.request.title, example.summary[0]
+    if not (group := opening_group(units, planner.options(units), planner.chances(units), words)):
+        return
+    brief = Brief.of(title, "", group)
+    read = [replace(o.evidence[0], text=line) for o, line in zip(group, brief.lines, strict=True)]
+    support = Support(read, title, words, True)
+    kept = support.part_of(opening) if is_cut else opening
+    lacking = sorted(set(support.lacking(opening)))
+    if len(kept) < _LEAST_KEPT * len(opening) and 0 < len(lacking) <= _MOST_LACKING:
+        yield replace(brief, lines=[f"also: {', '.join(lacking)}", *brief.lines]), opening
+    if kept:
+        yield brief, kept
+
+
+def _briefs(
+    example: _Aligned, planner: Planner, words: FieldWords, settings: GroundedTraining
+) -> Iterator[tuple[Brief, str]]:
+    request, is_cut = example.units.request, settings.cut_targets
+    yield from _opening_pairs(example, planner, words, is_cut)
+    mended = {candidate.source: candidate.text for candidate in example.units.candidates}
     targets, pronoun = example.kept if is_cut else example.summary, pronoun_of(request)
-    for target, whole, evidence in [*zip(targets, example.summary, example.evidence, strict=True)][
-        1:
-    ]:
+    _, *later = zip(targets, example.summary, example.evidence, strict=True)
+    for target, whole, evidence in later:
         sources = sorted(filter(None, evidence), key=lambda s: (s.paragraph, s.number))
         is_of_fields = all(map(label_of, sources))
         # From a stump, the writer would learn to say next to nothing.
-        is_worthy = target and (is_of_fields or len(target) >= _LEAST_KEPT * len(whole))
-        if target and is_worthy and sources and len(sources) == len(evidence):
+        is_rewriting = settings.rewrite_prose and len(target or "") >= _LEAST_KEPT * len(whole)
+        if target and (is_of_fields or is_rewriting) and sources and len(sources) == len(evidence):
             group = [Statement(mended.get(s, s.text), s.topic, (s,)) for s in sources]
             if len(group) <= _MOST_LINES or not is_cut:
                 yield Brief.of(request.title, pronoun, group), target
+
+
+def _phrasing(example: _Aligned) -> set[str]:
+    """The runs of words in its sentences of fields. One that was cut may have been spoilt."""
+    _, *later = zip(example.summary, example.kept, example.evidence, strict=True)
+    return {
+        run
+        for text, kept, evidence in later
+        if text == kept and all(source and label_of(source) for source in evidence)
+        for run in runs_of(text, list(filter(None, evidence)), example.units.request.title)
+    }
 
 
 def train(
@@ -163,15 +189,15 @@ def train(
     words = FieldWords(**tables.notes(corpus.alignment)["field_words"])
     ids = corpus.shuffled_ids("train")[: settings.max_examples]
     first = list(_aligned(corpus, "train", ids[:_PLANNED_FROM], settings))
-    lessons = [lesson(e.units, e.summary, e.evidence) for e in first]
+    lessons = [example.lesson() for example in first]
     if len({bool(said) for own in lessons for said in own.pile.said}) < 2:
         raise Unplannable("its sources have too few sentences that share words with a summary")
     if 2 * sum(is_whole(example.summary[0]) for example in first) < len(first):
         raise Unplannable("its summaries are not cased, whole sentences")
-    planner = Planner.fit(lessons)
+    planner, phrasing = Planner.fit(lessons), sorted(set().union(*map(_phrasing, first)))
 
     def prepared(own: Iterable[_Aligned]) -> Stored[Pair]:
-        briefs = (pair for e in own for pair in _briefs(e, planner, words, settings.cut_targets))
+        briefs = (pair for e in own for pair in _briefs(e, planner, words, settings))
         return Stored((model.pair(*pair) for pair in briefs), checkpoints)
 
     card: dict[str, Any] = {"trained_on": 0, "history": []}
@@ -189,7 +215,8 @@ def train(
     is_on_hub = not Path(settings.model).expanduser().is_dir()
     write_text(folder / "README.md", form.render(card, settings=settings, is_on_hub=is_on_hub))
     domain = (corpus.domain or Domain()).model_dump(exclude_defaults=True)
-    return card | {"topics": corpus.topic_order, "domain": domain, "field_words": asdict(words)}
+    learnt = {"field_words": asdict(words), "phrasing": phrasing}
+    return card | {"topics": corpus.topic_order, "domain": domain} | learnt
 
 
 def load(folder: Path, card: dict[str, Any]) -> Sentences:
@@ -197,5 +224,6 @@ def load(folder: Path, card: dict[str, Any]) -> Sentences:
     settings = GroundedTraining(**card["settings"])
     backbone = Backbone(folder, settings).to(pick_device()).eval()
     words, domain = FieldWords(**card["field_words"]), Domain(**card["domain"])
-    planner, topics = Planner.load(folder), card["topics"]
-    return Sentences(backbone, planner, words, settings, domain, topics, card["trained_on"])
+    phrasing, topics = card.get("phrasing"), card["topics"]
+    planner = Planner.load(folder, with_opening=phrasing is not None)  # an older folder has neither
+    return Sentences(backbone, planner, words, settings, domain, topics, phrasing)

@@ -81,7 +81,7 @@ def label_sentences(plan: Plan, dataset: str) -> Job:
 def align_summaries(plan: Plan, dataset: str) -> Job:
     """Find the evidence for the training summaries' sentences."""
     inputs = {"examples": plan.examples(dataset)}
-    return Job("systems.grounded.align.align_summaries", 1, inputs=inputs)
+    return Job("systems.grounded.align.align_summaries", 2, inputs=inputs)
 
 
 def tag_sources(plan: Plan, dataset: str) -> Job:

@@ -1,0 +1,87 @@
+"""A source's sentence less one clause, with the signs of whether it is still whole and true."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ledesmith.grounding.select.standalone import is_balanced
+from ledesmith.text.sentences import is_finished
+
+_LEAST_WORDS = 7
+_JOINT = re.compile(
+    r"[,;:] | [—–] |—| (?=(?:and|but|which|who|where|while|when|after|before|because|with|due|as"
+    r"|following|during|despite|although|including|such) )"
+)
+_BRACKETS = re.compile(r" \([^()]*\)")
+_CLAUSE = re.compile(r"(?=(, [a-z][^,;]*,) [a-z])")
+_LEAD_IN = re.compile(r"[^,;]{8,}, (?=[A-Z]|the |he |she |it |they )")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
+
+
+def _shapes(text: str) -> list[str]:
+    return [
+        "0" * min(len(t), 4) if t[0].isdigit() else "X" if t[0].isupper() and n else t.lower()
+        for n, t in enumerate(_TOKEN.findall(text))
+    ]
+
+
+class Cut(NamedTuple):
+    """A sentence in three parts, of which the second goes."""
+
+    before: str
+    lost: str
+    after: str
+
+    @property
+    def text(self) -> str:
+        """What is left."""
+        text = self.before + self.after
+        return text[0].upper() + text[1:] if not self.before else text
+
+    @property
+    def wording(self) -> list[str]:
+        """The words on each side of the cut, and those that stay and go."""
+        place = "end" if self.after == "." else "inside" if self.before else "start"
+        before, lost, after = map(_shapes, self)
+        edges = {
+            "opens": [*before, *after][:2],
+            "before": before[::-1][:3],
+            "lost": lost[:4],
+            "closes": lost[::-1][:2],
+            "after": after[:2],
+        }
+        signs = [f"{name} {own[:n]}" for name, own in edges.items() for n in range(len(own) + 1)]
+        signs += [f"ending {token[-3:]}" for token in lost[:2]] + [f"{before[-1:]} {lost[:2]}"]
+        signs += [f"commas {min(before.count(','), 3)} {min(lost.count(','), 2)} {lost[:1]}"]
+        signs += [f"last {self.before.rpartition(',')[2].count(' ')} {lost[:1]}"]
+        signs += [f"{before[:1]} {',' in before} {lost[:1]}", f"has verb {_has_verb(before)}"]
+        stays = [f"stays {own}" for own in (*before, *map(" ".join, pairwise(before[-6:])))]
+        return [f"{place} {sign}" for sign in (*signs, *stays, *(f"goes {own}" for own in lost))]
+
+
+def _has_verb(tokens: list[str]) -> bool:
+    return any(t in ("is", "was", "are", "were", "has", "have") or t.endswith("ed") for t in tokens)
+
+
+def _every_cut(text: str) -> Iterator[Cut]:
+    for joint in _JOINT.finditer(text):
+        if not text[: joint.start()].endswith((",", ";", ":")):
+            yield Cut(text[: joint.start()], text[joint.start() :], ".")
+    spans = [found.span() for found in _BRACKETS.finditer(text)]
+    spans += [found.span(1) for found in _CLAUSE.finditer(text)]
+    spans += [found.span() for found in [_LEAD_IN.match(text)] if found]
+    yield from (Cut(text[:start], text[start:end], text[end:]) for start, end in spans)
+
+
+def cuts_of(text: str) -> list[Cut]:
+    """Return each way to drop an ending, an aside or a lead-in. Many of them spoil the sentence."""
+    return [
+        cut
+        for cut in _every_cut(text)
+        if cut.text.count(" ") + 1 >= _LEAST_WORDS
+        and cut.lost.count(" ") >= 3
+        and is_balanced(cut.text)
+        and is_balanced(cut.before)
+        and not (cut.after == "." and is_finished(cut.before))
+    ]
