@@ -8,6 +8,7 @@ from fixtures import JOBS, PEOPLE, PLACES
 from ledesmith.config.domain import load_domain
 from ledesmith.documents.passage import from_example
 from ledesmith.grounding.check import Verdict
+from ledesmith.grounding.define.definition import as_written
 from ledesmith.grounding.extract.candidates import candidates_of
 from ledesmith.grounding.extract.choice import Option
 from ledesmith.grounding.lead.drafts import Screen
@@ -15,7 +16,8 @@ from ledesmith.grounding.lead.faults import contradicts, lacks_namesake
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.grader import lead_grader
 from ledesmith.grounding.lead.joining import conjoined
-from ledesmith.grounding.lead.opening import OpeningWords, opening_group, opening_lesson, promise
+from ledesmith.grounding.lead.opening import is_far_fetched, opening_group, promise
+from ledesmith.grounding.lead.opening_words import OpeningWords, opening_lesson
 from ledesmith.grounding.lead.phrasing import runs_of
 from ledesmith.grounding.lead.plan import SOUND
 from ledesmith.grounding.lead.units import Units
@@ -52,6 +54,8 @@ def test_an_opening_is_given_the_prose_that_has_its_likely_words():
         promise(f"Brask is a {w}film.", chances) for w in ("fine ", "", "thriller ")
     )
     assert fine < bare < right
+    assert is_far_fetched("Brask is a fine film.", [field, excerpt], chances, "Brask")
+    assert not is_far_fetched(f"Brask is a thriller by {PEOPLE[1]}.", [field], chances, "Brask")
 
 
 @pytest.mark.parametrize(
@@ -148,6 +152,8 @@ def test_two_short_sentences_become_one_only_if_that_is_checked_and_unambiguous(
 
 def test_an_animals_common_name_is_known_in_lower_case_and_a_plural_one_is_no_it():
     assert Subject("Porbeagle", ANIMAL.abstract).is_subject_of("The porbeagle is a shark.")
+    owl = request_of(["Few have seen the sooty owl, which hunts at night."], "Sooty owl", ANIMAL)
+    assert as_written(owl.extractor.sources, owl.extractor.subject) == "The sooty owl"
     text = "Bats are found in caves. Bats have thin wings. The bat is sacred in Vantry."
     extractor = request_of([text], "Bats", ANIMAL).extractor
     texts = [own.text for own in candidates_of(extractor.sources, extractor.subject)]

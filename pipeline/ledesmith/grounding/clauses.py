@@ -47,7 +47,8 @@ _FIRST_OF_TWO = re.compile(
 )
 
 
-def _is_whole(head: str) -> bool:
+def is_a_clause(head: str) -> bool:
+    """Return whether the start of a sentence has a predicate, and asks for no more."""
     last = head.rpartition(" ")[2]
     main = _ASIDE.sub("", head)
     main = re.split(r"\b(?:which|who|that|where|when|while)\b|, ", main)[0] if "," in main else main
@@ -114,7 +115,7 @@ def _less_one_part(sentence: str) -> Iterator[str]:
     for pattern in (_LOOSE, _CLOSE):
         for joint in pattern.finditer(sentence):
             head = sentence[: joint.start()].rstrip(",")
-            if _is_whole(head) and (pattern is _LOOSE or not _NARROWED.search(head)):
+            if is_a_clause(head) and (pattern is _LOOSE or not _NARROWED.search(head)):
                 yield head.removesuffix(".") + "."
 
 

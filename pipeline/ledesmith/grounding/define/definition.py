@@ -38,6 +38,11 @@ def as_written(sources: Sequence[Source], subject: Subject) -> str:
     """The name, with "The" if that is how the sources open a sentence with it."""
     pattern = re.compile(rf"(The )?((?i:{re.escape(subject.name)})) (?:is|was|has|had|\w+s)\b")
     found = [match for source in sources if (match := pattern.match(source.text))]
+    if subject.rules.binomial:  # "the sooty owl" has its article anywhere, and a Latin name none
+        anywhere = re.compile(
+            rf"\b([Tt]he )?((?i:{re.escape(subject.name)}))(?=[,.]| is | was | has )"
+        )
+        found = [match for source in sources for match in anywhere.finditer(source.text)] or found
     with_article = [match for match in found if match[1]]
     return f"The {with_article[0][2]}" if 2 * len(with_article) > len(found) else subject.name
 

@@ -17,7 +17,8 @@ from ledesmith.grounding.extract.options import focused
 from ledesmith.grounding.extract.ranker import Ranker
 from ledesmith.grounding.lead.fields import label_of
 from ledesmith.grounding.lead.grader import lead_grader
-from ledesmith.grounding.lead.opening import Group, OpeningWords, Stems, line_of, opening_lesson
+from ledesmith.grounding.lead.opening import Group, line_of
+from ledesmith.grounding.lead.opening_words import OpeningWords, Stems, opening_lesson
 from ledesmith.grounding.lead.units import Units
 from ledesmith.grounding.select.agreement import without_note
 from ledesmith.grounding.select.extractor import topic_filter
@@ -37,7 +38,7 @@ _SHORTEST, _LONGEST = 15, 300  # words, of a lead
 GRADED = 0.35  # the grader's share in a sentence's worth
 ALONE, LEANS = 0.75, 0.3  # the least chance of standing alone, and what each point below 1 costs
 _IF_SHORT = 0.4  # that least chance, for a lead that would be under its least words
-SOUND = 0.88  # the least chance that a shortened sentence is whole and true
+SOUND = 0.92  # the least chance that a shortened sentence is whole and true
 _SHORTENED = 60  # sentences
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from ledesmith.grounding.clauses import is_a_clause
 from ledesmith.grounding.select.standalone import is_balanced
 from ledesmith.text.sentences import is_finished
+from ledesmith.text.tokens import STOP_WORDS
 
 _LEAST_WORDS = 7
 _JOINT = re.compile(
@@ -52,10 +54,25 @@ class Cut(NamedTuple):
             "after": after[:2],
         }
         signs = [f"{name} {own[:n]}" for name, own in edges.items() for n in range(len(own) + 1)]
-        signs += [f"ending {token[-3:]}" for token in lost[:2]] + [f"{before[-1:]} {lost[:2]}"]
-        signs += [f"commas {min(before.count(','), 3)} {min(lost.count(','), 2)} {lost[:1]}"]
-        signs += [f"last {self.before.rpartition(',')[2].count(' ')} {lost[:1]}"]
-        signs += [f"{before[:1]} {',' in before} {lost[:1]}", f"has verb {_has_verb(before)}"]
+        endings = [token if token in STOP_WORDS else token[-2:] for token in lost[:4]]
+        last = [token if token in STOP_WORDS else token[-2:] for token in before[-3:]]
+        clauses = [_has_verb(_shapes(own)) for own in self.before.split(", ")]
+        runs_on = [_has_verb(_shapes(own)[:2]) for own in self.lost.split(", ")[1:3]]
+        commas = min(len(clauses), 4)
+        measures = {
+            "verbs": (clauses[-3:], runs_on),
+            "first verb": (clauses[0], commas, runs_on[:1]),
+            "whole": (is_a_clause(self.before), lost[:1]),
+            "is whole": is_a_clause(self.before),
+            "commas": (commas, min(lost.count(","), 2), lost[:1], "and" in lost[:8]),
+            "last": (min(self.before.rpartition(",")[2].count(" "), 8), lost[:1]),
+            "lead-in": (before[:1], commas, lost[:1]),
+            "next to last": (last[-2:-1], lost[:1]),
+            "across": (before[-1:], lost[:2]),
+            **{f"ends {n}": (last[-n:], lost[:1]) for n in (1, 2, 3)},
+            **{f"goes on {n}": (endings[:n], clauses[0]) for n in (2, 3, 4)},
+        }
+        signs += [f"{name} {value} {copy}" for name, value in measures.items() for copy in range(2)]
         stays = [f"stays {own}" for own in (*before, *map(" ".join, pairwise(before[-6:])))]
         return [f"{place} {sign}" for sign in (*signs, *stays, *(f"goes {own}" for own in lost))]
 

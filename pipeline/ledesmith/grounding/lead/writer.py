@@ -15,7 +15,7 @@ from ledesmith.grounding.lead.faults import contradicts
 from ledesmith.grounding.lead.fields import label_of
 from ledesmith.grounding.lead.joining import conjoined, with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
-from ledesmith.grounding.lead.opening import Group, opening_group, promise
+from ledesmith.grounding.lead.opening import Group, is_far_fetched, opening_group, promise
 from ledesmith.grounding.lead.plan import Planner
 from ledesmith.grounding.lead.units import Units
 from ledesmith.grounding.revision import Drafted, Written, revised
@@ -103,6 +103,7 @@ class LeadWriter:
             known = composed.text if composed else ""
             drafts = [t for beam in beams for t in beam if not contradicts(t, known, subject)]
             if composed:
+                drafts = [t for t in drafts if not is_far_fetched(t, group, likely, request.title)]
                 group, drafts = [*group, composed], [*drafts, known]
             drafts.sort(key=partial(promise, chances=likely), reverse=True)
             openings.append((group, drafts))
