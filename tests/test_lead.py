@@ -124,7 +124,7 @@ def test_a_lead_is_planned_written_and_cites_its_own_evidence(model):
     (lead,) = ledesmith.load(model).predict([row], checker=None)
     assert lead["summary"][0] == f"The Letter is a French film directed by {PEOPLE[1]}."
     cited = [[own["quote"] for own in citations] for citations in lead["citations"]]
-    assert cited[0] == [f"Director: {PEOPLE[1]}.", "Country: France."]
+    assert set(cited[0]) == {f"Director: {PEOPLE[1]}.", "Country: France."}
     assert cited[lead["summary"].index(row["summary"][1])] == [row["paragraphs"][1]]
     assert (
         "Runtime" not in str(lead["summary"])
@@ -206,6 +206,7 @@ def test_of_two_sentences_that_say_the_same_the_fuller_stays():
         ("It was shown in Brask on May 4, 1962, and in Vantry on July 9.", False),
         ("It was released in Vantry on May 4, 1962.", True),
         ("It was released on May 4, 1962, and was released on July 9.", True),
+        ("It is a comedy, drama, and drama.", True),
         ("It was written and directed by Ada Quill.", False),
         ("It was produced and directed by Ada Quill.", True),
     ],

@@ -15,7 +15,7 @@ from ledesmith.grounding.lead.drafts import Screen
 from ledesmith.grounding.lead.faults import contradicts, lacks_namesake
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.grader import lead_grader
-from ledesmith.grounding.lead.joining import conjoined
+from ledesmith.grounding.lead.joining import conjoined, framed
 from ledesmith.grounding.lead.opening import is_far_fetched, opening_group, promise
 from ledesmith.grounding.lead.opening_words import OpeningWords, opening_lesson
 from ledesmith.grounding.lead.phrasing import runs_of
@@ -134,6 +134,22 @@ def test_a_draft_is_checked_against_all_its_fields_and_then_the_next_is_tried():
     ((said,),) = (lead.statements for lead in revised([draft], Picky()))
     assert said.text == draft.slots[0].others[1] and len(said.evidence) == 2
     assert read == [["Origin: Leeds. Genre: Rock."]] * 3
+
+
+def test_a_draft_is_held_to_the_fields_that_it_draws_on_whatever_the_limit():
+    request = request_of(["Origin: Leeds, England. Genre: Rock. Alias: Low Tide."])
+    group = [Statement(s.text, "", (s,)) for s in request.limited_to(20).extractor.sources]
+    screen = Screen(FieldWords({"origin=england": ["english"]}))
+    used = screen.drawn_on("Brask is an English rock band.", group, "Brask", True)
+    assert used == list(request.extractor.sources[:2])
+
+
+def test_a_plots_first_sentence_is_not_told_as_a_fact():
+    row = fixtures.example("a", ["During a storm, Ada loses her boat.", "The set burnt down."], [])
+    request = Request("Brask", from_example(row | {"topics": [{"topic": "plot"}] * 2}), [], FILM)
+    sources, subject = request.extractor.sources, request.extractor.subject
+    told = [framed(Statement(s.text, s.topic, (s,)), subject).text for s in sources]
+    assert told == ["In the story, during a storm, Ada loses her boat.", "The set burnt down."]
 
 
 def test_two_short_sentences_become_one_only_if_that_is_checked_and_unambiguous():

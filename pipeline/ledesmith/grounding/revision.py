@@ -97,6 +97,7 @@ class Slot:
     given: Sequence[Source] = ()  # if it was written from these alone, it is held to them
     least: float = 0  # the confidence that it needs, if more than the checker's threshold
     others: Sequence[str] = ()  # drafts to try in turn if it fails
+    drawn_on: dict[str, Sequence[Source]] = field(default_factory=dict)  # of `given`, by draft
     quotation: str | None = None  # what stands in for it, if nothing else may; "" for nothing
     verdict: Verdict | None = None  # on `text`
     passed: Statement | None = None
@@ -105,7 +106,9 @@ class Slot:
     def claim(self, text: str, is_quoted: bool) -> tuple[Claim, Sequence[Sequence[Source]]]:
         """Return a sentence in this place as the checker takes it, and each passage's sources."""
         if self.given and not is_quoted:
-            passages = _passages(self.given)
+            # A cut takes the evidence of the draft that it is from.
+            used = self.drawn_on.get(text) or self.drawn_on.get(self.text)
+            passages = _passages(used or self.given)
             texts = [" ".join(source.text for source in own) for own in passages]
             return Claim(text, Evidence(texts, self.draft.request.title)), passages
         before, passages = "" if is_quoted else self.before, [[s] for s in self.draft.sources]

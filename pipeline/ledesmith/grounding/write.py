@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Protocol
 
@@ -64,6 +64,12 @@ class Request:
         sources = sources_of(self.passages)
         subject = subject_of(self.title, sources, self.domain, self.title_is_sure)
         return Extractor(sources, subject, self.focus)
+
+    def limited_to(self, words: int) -> "Request":
+        """Return it with another limit. Sources are told apart by identity, so it keeps its own."""
+        limited = replace(self, words=words)
+        vars(limited)["extractor"] = self.extractor
+        return limited
 
 
 class Drafter(Protocol):

@@ -15,7 +15,7 @@ from ledesmith.grounding.select.standalone import dangles, is_whole
 from ledesmith.grounding.sources import Source
 from ledesmith.grounding.subject import OPENING, Subject
 from ledesmith.grounding.write import Request
-from ledesmith.text.tokens import words
+from ledesmith.text.tokens import stems, words
 
 _PRONOUN = re.compile(
     rf"{OPENING}?(?:([Hh]e|[Ss]he|[Ii]t|[Tt]hey)|([Hh]is|[Hh]er|[Ii]ts|[Tt]heir)) "
@@ -84,6 +84,16 @@ class Screen:
             return False
         usual = self.phrasing if self.constrain else None
         return usual is None or usual.issuperset(runs_of(text, sources, request.title))
+
+    def drawn_on(self, text: str, group: Group, title: str, is_opening: bool) -> list[Source]:
+        """Return a group's prose, and the fields that a draft uses. Others confuse the checker."""
+        said = set(stems(text))
+
+        def is_used(field: Source) -> bool:
+            value = set(stems(field.text.partition(": ")[2])) - set(stems(title))
+            return not said.isdisjoint(value | self.field_words.of(field, is_opening, said))
+
+        return [source for source in sources_in(group) if not label_of(source) or is_used(source)]
 
     def __call__(
         self, beam: Sequence[str], group: Group, request: Request, pronoun: str

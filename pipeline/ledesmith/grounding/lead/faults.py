@@ -17,7 +17,10 @@ _ROOT = 4  # letters, which "written" and "Writer" share
 
 
 def stammers(text: str, lines: Sequence[str]) -> bool:
-    """Whether it has a name, or three words, more often than any line of its evidence does."""
+    """Whether it has a kind twice, or a name or three words more often than any of its lines."""
+    kinds = re.split(r",? and |, ", text[slice(*kind_phrase(text))])
+    if len(set(kinds)) < len(kinds):
+        return True
     own, read = words(text), [" ".join(words(line)) for line in lines]
     names = Counter(" ".join(words(span.text)) for span in names_and_numbers(text))
     runs = Counter(map(" ".join, zip(own, own[1:], own[2:], strict=False)))

@@ -9,10 +9,11 @@ from itertools import pairwise
 from ledesmith.grounding.extract.candidates import is_plural
 from ledesmith.grounding.sources import Source, Statement
 from ledesmith.grounding.subject import OPENING, Subject
-from ledesmith.text.tokens import stems, words
+from ledesmith.text.tokens import STOP_WORDS, stems, words
 
 _CONTAINED = 0.75  # the share of a sentence's stems that a longer one may also have
 _PRONOUNS_IN_A_ROW = 2
+_FRAME = "In the story, "
 _FORMS = {"they": "they their them band group duo", "he": "he his him", "she": "she her"}
 _VERB = (
     r"(?= (?:is|was|has|had|may|can|also|then|later|won|made|began|became|wrote|took|met|went|grew"
@@ -38,6 +39,17 @@ def without_repeats(said: Sequence[Statement], subject: Subject) -> list[Stateme
         )
 
     return [s for n, s in enumerate(said) if not n or not is_contained(content[n])]
+
+
+def framed(statement: Statement, subject: Subject) -> Statement:
+    """A plot's sentence must not read as a fact. Only a first paragraph is surely the plot."""
+    source, text = statement.evidence[0] if statement.evidence else None, statement.text
+    if not source or source.paragraph or source.topic != subject.rules.story:
+        return statement
+    if subject.has_kind(text):
+        return statement
+    is_a_name = "".join(words(text)[:1]) not in STOP_WORDS
+    return replace(statement, text=_FRAME + (text if is_a_name else text[0].lower() + text[1:]))
 
 
 def _mention(subject: Subject) -> str:
@@ -97,7 +109,8 @@ def with_pronouns(
     joined, run = list(said[:1]), 0
     for before, statement in pairwise(said):
         text = statement.text
-        match = name.match(text) if subject.is_subject_of(before.text) else None
+        follows_subject = subject.is_subject_of(before.text) and not before.text.startswith(_FRAME)
+        match = name.match(text) if follows_subject else None
         run = run + 1 if match and run < _PRONOUNS_IN_A_ROW else 0
         if match and run:
             word = pronoun if match.start(1) else pronoun.capitalize()

@@ -1,7 +1,7 @@
 """From requests to checked leads: the opening first, and then what adds to it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from ledesmith.config.settings import Search
@@ -9,11 +9,9 @@ from ledesmith.grounding.check import Checker, Claim, Evidence
 from ledesmith.grounding.define.definition import as_written
 from ledesmith.grounding.define.infobox import infobox_definition
 from ledesmith.grounding.extract.choice import Option
-from ledesmith.grounding.lead.alignment import needed
 from ledesmith.grounding.lead.drafts import Screen, is_of_fields, pronoun_of, sources_in
 from ledesmith.grounding.lead.faults import contradicts
-from ledesmith.grounding.lead.fields import label_of
-from ledesmith.grounding.lead.joining import conjoined, with_pronouns, without_repeats
+from ledesmith.grounding.lead.joining import conjoined, framed, with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
 from ledesmith.grounding.lead.opening import Group, is_far_fetched, opening_group, promise
 from ledesmith.grounding.lead.plan import Planner
@@ -77,8 +75,10 @@ class LeadWriter:
         draft = Drafted(units.request, firsts, list(map(sources_in, groups)))
         whole = {candidate.source: candidate.text for candidate in units.candidates}
         for slot, own, group in zip(draft.slots, texts, groups, strict=True):
-            if slot is draft.slots[0] or is_of_fields(group):
-                slot.others = own[1:_TRIED]
+            if (is_opening := slot is draft.slots[0]) or is_of_fields(group):
+                slot.others, title = own[1:_TRIED], units.request.title
+                slot.drawn_on = {t: self.screen.drawn_on(t, group, title, is_opening) for t in own}
+                slot.drawn_on |= {line.text: line.evidence for line in group}  # a composed one
             elif slot.text == (source := whole[slot.given[0]]):
                 slot.quotation = ""
             else:
@@ -124,14 +124,6 @@ class LeadWriter:
             for own, opening, others, first, body in each
         ]
 
-    def _with_needed_fields(self, said: Statement, title: str, is_opening: bool) -> Statement:
-        """The checker reads a sentence's fields together, but only some are worth citing."""
-        if not any(map(label_of, said.evidence)):
-            return said
-        kept = needed(said.text, said.evidence, title, self.screen.field_words, is_opening)
-        cited = (source for source in said.evidence if source in kept or not label_of(source))
-        return replace(said, evidence=tuple(cited))
-
     def write(
         self,
         requests: Sequence[Request],
@@ -142,13 +134,13 @@ class LeadWriter:
         units = [Units(request, self.with_topics) for request in requests]
         for own in () if is_capped else units:
             usual = max(self.planner.words(own), self.min_words)
-            own.request = replace(own.request, words=int(_SLACK * usual))
+            own.request = own.request.limited_to(int(_SLACK * usual))
         drafts = self._drafts(units) if units else []
         judge = checker() if checker else None
         leads = revised(drafts, judge, fill=any(map(_is_of_files, requests)))
         for draft, lead in zip(drafts, leads, strict=True):
             said, title = without_repeats(lead.statements, draft.subject), draft.request.title
-            said = [self._with_needed_fields(s, title, not n) for n, s in enumerate(said)]
+            said[1:] = (framed(statement, draft.subject) for statement in said[1:])
             said = conjoined(said, draft.subject, partial(_holds, judge, title))
             lead.statements = with_pronouns(said, draft.subject, draft.sources)
         return leads
