@@ -9,10 +9,11 @@ from ledesmith.config.domain import load_domain
 from ledesmith.documents.passage import from_example
 from ledesmith.grounding.check import Verdict
 from ledesmith.grounding.define.definition import as_written
+from ledesmith.grounding.define.infobox import infobox_facts
 from ledesmith.grounding.extract.candidates import candidates_of
 from ledesmith.grounding.extract.choice import Option
 from ledesmith.grounding.lead.drafts import Screen
-from ledesmith.grounding.lead.faults import contradicts, lacks_namesake
+from ledesmith.grounding.lead.faults import contradicts, lacks_namesake, skips_the_first
 from ledesmith.grounding.lead.fields import FieldWords
 from ledesmith.grounding.lead.grader import lead_grader
 from ledesmith.grounding.lead.joining import conjoined, framed
@@ -83,6 +84,34 @@ def test_a_sentence_of_fields_is_worded_as_some_lead_was_and_adds_no_word():
     assert screen(drafts, music, request, "it") == drafts[1:]
     drafts = [f"Brask is based on {kind}Low Tide by Ada Quill." for kind in ("the novel ", "")]
     assert Screen(FieldWords())(drafts, based, request, "it") == drafts[1:]
+
+
+@pytest.mark.parametrize(
+    ("field", "skips"),
+    [
+        ("Producer: Boris Venn, Ada Quill.", False),
+        ("Producer: Ada Quill, Boris Venn.", True),
+        ("Producer: Ada Quill (Vantry), Boris Venn (Halvor).", False),
+        ("Writer: Screenplay: Ada Quill, Comic: Cora Lask, Boris Venn.", True),
+        ("Studio: Sarn Pictures.", False),
+    ],
+)
+def test_a_list_is_told_from_its_first_item(field, skips):
+    assert skips_the_first("It was made by Boris Venn.", field) == skips
+
+
+@pytest.mark.parametrize(
+    ("value", "work"),
+    [
+        ("Low Tide, by Ada Quill, Cora Lask", "Low Tide by Ada Quill and Cora Lask"),
+        ("Low Tide, 1941 play, by, Ada Quill", "Low Tide, a 1941 play by Ada Quill"),
+        ("Low Tide", "Low Tide"),
+    ],
+)
+def test_the_infobox_tells_what_a_film_is_based_on_as_a_sentence(value, work):
+    extractor = request_of([f"Director: Dov Merrin. Based on: {value}."]).extractor
+    facts = infobox_facts(extractor.sources, extractor.subject, "Brask")
+    assert [fact.text for fact in facts] == [f"The film is based on {work}."]
 
 
 def test_a_word_that_a_field_may_have_as_its_value_is_never_implied_by_it():

@@ -18,6 +18,7 @@ _DATE = re.compile(rf"\d\d? (?:{MONTH}) \d{{4}}|(?:{MONTH}) \d\d?,? \d{{4}}")
 _AMOUNT = re.compile(
     r"(?:US)?[$£€¥₹][\d,.–]+(?: (?:[mb]illion|crore))?(?=$| \((?:USD?|worldwide|est))"
 )
+_WORK = re.compile(r"(.+?)(?:, (\d{4} [a-z ]+))?,? by,? (?!.* by\b)(.+)")
 _ASIDE = re.compile(r" ?\([^()]*\)")
 
 
@@ -55,8 +56,17 @@ def _found(pattern: re.Pattern[str] | str, value: str) -> str:
     return match[0] if (match := re.search(pattern, value)) else ""
 
 
+def _work(value: str) -> str:
+    """From "Low Tide, 1941 play, by A, B"."""
+    if not (found := _WORK.fullmatch(value)):
+        return "" if ":" in value or ", " in value else value
+    kind = f", {article(found[2])} {found[2]}" if found[2] else ""
+    return f"{found[1]}{kind} by {names}" if (names := _listed(_items(found[3]))) else ""
+
+
 _RENDER: dict[str, Callable[[str], str]] = {
     "text": lambda value: "" if ":" in value else value.replace(", by ", " by "),
+    "work": _work,
     "names": lambda value: _listed(_items(value)),
     "kinds": lambda value: joined(list(map(_lowered, _items(value)[:3]))),
     "first": lambda value: "".join(_items(value)[:1]),

@@ -21,7 +21,7 @@ definitions:
   - "{subject} {be} a[ {industry:style}] company{industry|key people|num employees:}[ based in {hq location|headquarters|location|location city|hq location city:place}][, founded in {founded|foundation:year}]."
 facts:
   - "The film stars {starring:names}."
-  - "The film is based on {based on:text}{director|directed by:}."
+  - "The film is based on {based on:work}{director|directed by:}."
   - "The music was composed by {music|music by:names}{director|directed by:}."
   - "{subject} was first released on {released|release date|release dates:date}{director|directed by:}."
   - "The film was distributed by {distributor|distributed by:names}."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledesmith.grounding.lead.alignment import Support
-from ledesmith.grounding.lead.faults import is_garbled, lacks_namesake
+from ledesmith.grounding.lead.faults import is_garbled, lacks_namesake, skips_the_first
 from ledesmith.grounding.lead.fields import FieldWords, kind_span, label_of
 from ledesmith.grounding.lead.opening import Group
 from ledesmith.grounding.lead.phrasing import runs_of
@@ -80,7 +80,7 @@ class Screen:
         if is_opening or not is_of_fields(group):
             return True
         # From "Based on: X, a play", a later sentence would make the film a play.
-        if kind_span(text):
+        if kind_span(text) or any(skips_the_first(text, field) for field in fields):
             return False
         usual = self.phrasing if self.constrain else None
         return usual is None or usual.issuperset(runs_of(text, sources, request.title))

@@ -51,6 +51,18 @@ def adds_a_role(text: str, lines: Sequence[str]) -> bool:
     )
 
 
+def skips_the_first(text: str, field: str) -> bool:
+    """Whether, of "Producer: A, B", it gives B alone, who then reads as the only one.
+
+    A value with labels of its own, as "Screenplay: A, Comic: B", cannot be told as one list.
+    """
+    value, said = field.partition(": ")[2], set(words(text))
+    if _QUALIFIED.search(value) and ": " not in value:
+        return False  # an item's note tells it from the others
+    given = [said.issuperset(words(item)) for item in value.split(", ")]
+    return any(given) and (not given[0] or ": " in value)
+
+
 def lacks_namesake(text: str, lines: Sequence[str], name: str) -> bool:
     """Whether it has a work "of the same name", and no line has either those words or that work."""
     work = re.compile(
