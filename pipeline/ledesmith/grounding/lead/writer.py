@@ -11,6 +11,7 @@ from ledesmith.grounding.define.infobox import infobox_definition
 from ledesmith.grounding.extract.choice import Option
 from ledesmith.grounding.lead.drafts import Screen, is_of_fields, pronoun_of, sources_in
 from ledesmith.grounding.lead.faults import contradicts
+from ledesmith.grounding.lead.fields import label_of
 from ledesmith.grounding.lead.joining import conjoined, framed, with_pronouns, without_repeats
 from ledesmith.grounding.lead.model import Brief, SentenceModel
 from ledesmith.grounding.lead.opening import Group, is_far_fetched, opening_group, promise
@@ -79,6 +80,9 @@ class LeadWriter:
                 slot.others, title = own[1:_TRIED], units.request.title
                 slot.drawn_on = {t: self.screen.drawn_on(t, group, title, is_opening) for t in own}
                 slot.drawn_on |= {line.text: line.evidence for line in group}  # a composed one
+                # With no fields, "X is a …" is pieced from scraps of pages, and is often false.
+                if _is_of_files(units.request) and not any(map(label_of, slot.given)):
+                    slot.least = self.min_rewrite_support
             elif slot.text == (source := whole[slot.given[0]]):
                 slot.quotation = ""
             else:

@@ -75,7 +75,7 @@ class GroundedDecoding(BartDecoding):
     """The least [confidence](verify.md#how-it-judges) with which a sentence passes."""
     min_rewrite_support: Share = 0.92
     """Under `sentences`, a source's sentence that is shortened or rewritten needs this much, or it
-    is quoted."""
+    is quoted. So does an opening that `summarize` has written from prose alone."""
     words: PositiveInt | None = None
     """Under `sentences`, the most words in a lead. If unset, the plan decides."""
     min_words: NonNegativeInt = 30
