@@ -46,7 +46,7 @@ systems:
   ledesmith:
     {model: google/flan-t5-small, learning_rate: 0.001, epochs: 2, max_steps: 300, max_examples: 1500}
   no-topics: {base: ledesmith, topic_tags: false, drop_noise: false}
-  uncut: {base: ledesmith, cut_targets: false, max_steps: 168}  # as many as `ledesmith` takes on animals
+  uncut: {base: ledesmith, cut_targets: false, max_steps: 84}  # as many as `ledesmith` takes on animals
   unchecked: {base: ledesmith, checker: null, constrain: false}
   # These two are made to write at length, since ROUGE would punish a short abstract.
   bart:
