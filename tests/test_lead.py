@@ -227,6 +227,19 @@ def test_by_default_prose_is_not_rewritten_and_none_that_leans_is_planned(model)
     assert [said.text for said in lead.statements[1:]] == [alone.replace("The Letter", "It")]
 
 
+def test_only_a_model_that_had_enough_pairs_writes_the_opening(model):
+    row = film(1)
+    row["paragraphs"][2] = row["paragraphs"][2].removesuffix(" Runtime: 90 minutes.")
+    row = fixtures.example("a", row["paragraphs"], []) | {"has_facts": True}
+    request, writer = (
+        Request("The Letter", from_example(row), [], FILM),
+        ledesmith.load(model).writer(),
+    )
+    written = f"The Letter is a French film directed by {PEOPLE[1]}."
+    assert writer.write([request], None)[0].statements[0].text != written
+    assert replace(writer, is_novice=False).write([request], None)[0].statements[0].text == written
+
+
 def test_a_model_folder_with_no_opening_words_still_writes(model, tmp_path):
     old = shutil.copytree(model, tmp_path / "old")
     (old / "opening.npz").unlink()

@@ -48,6 +48,7 @@ class LeadWriter:
     min_support: float = 0.5
     min_rewrite_support: float = 0
     rewrites_prose: bool = False  # or else the plan's sentences stand as it shortened them
+    is_novice: bool = False  # the model had too few pairs to learn to open, so it is not asked to
 
     def _written(
         self, requests: Sequence[Request], plans: Sequence[list[Group]], are_openings: bool
@@ -99,7 +100,8 @@ class LeadWriter:
             for own in zip(units, options, chances, strict=True)
         ]
         requests = [own.request for own in units]
-        written = self._written(requests, [[group] if group else [] for group in groups], True)
+        asked = [[group] if group and not self.is_novice else [] for group in groups]
+        written = self._written(requests, asked, True)
         openings = []
         for request, group, beams, likely in zip(requests, groups, written, chances, strict=True):
             sources, subject = request.extractor.sources, request.extractor.subject

@@ -1,5 +1,6 @@
 """Training and decoding for `ledesmith` under `design: sentences`, over `grounding.lead`."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -37,8 +38,11 @@ from ledesmith.systems.grounded import GroundedDecoding, GroundedTraining
 from ledesmith.systems.stages import Corpus
 from ledesmith.tables import Row
 
+log = logging.getLogger(__name__)
+
 _PLANNED_FROM, _VALIDATED_ON = 1200, 100  # examples
 _AT_ONCE = 16  # examples
+_FEW_PAIRS = 200  # from fewer, openings come out as "X is a mission type lunar mission type"
 _MOST_LINES, _MOST_LACKING, _LEAST_KEPT = 3, 8, 0.6
 
 
@@ -56,6 +60,7 @@ class Sentences:
     settings: GroundedTraining
     domain: Domain
     topics: list[str]
+    trained_on: int  # pairs
     phrasing: list[str] | None = None  # an older model folder has none
 
     def writer(self, decoding: GroundedDecoding | None = None) -> LeadWriter:
@@ -72,6 +77,7 @@ class Sentences:
             search.min_support,
             search.min_rewrite_support,
             self.settings.rewrite_prose,
+            is_novice=self.settings.fine_tune and self.trained_on < _FEW_PAIRS,
         )
 
     def predict(
@@ -209,6 +215,14 @@ def train(
             raise Unplannable("its sources support no sentence of a training summary")
         del first, lessons
         card = {"trained_on": len(pairs), "history": model.backbone.fit(pairs, valid, checkpoints)}
+    if settings.fine_tune and card["trained_on"] < _FEW_PAIRS:
+        log.warning(
+            "%s: gives %d pairs to learn from, and `ledesmith` needs %d to write openings; "
+            "it will take them from the infobox or the sources",
+            corpus.examples,
+            card["trained_on"],
+            _FEW_PAIRS,
+        )
     model.backbone.save(folder)
     planner.save(folder)
     form = Template(Path(__file__).with_name("card.md.j2").read_text("utf-8"), trim_blocks=True)
@@ -226,4 +240,6 @@ def load(folder: Path, card: dict[str, Any]) -> Sentences:
     words, domain = FieldWords(**card["field_words"]), Domain(**card["domain"])
     phrasing, topics = card.get("phrasing"), card["topics"]
     planner = Planner.load(folder, with_opening=phrasing is not None)  # an older folder has neither
-    return Sentences(backbone, planner, words, settings, domain, topics, phrasing)
+    return Sentences(
+        backbone, planner, words, settings, domain, topics, card["trained_on"], phrasing
+    )
