@@ -109,7 +109,7 @@ def test_a_download_name_goes_through_gensim(tmp_path, monkeypatch):
         ("v", b"a 1 2\nb 1 nan\n", "line 2"),
         ("v", b"3 2\na 1 2\nb 1 2\n", "ends at word 2 of 3"),
         ("v", b"2 2\na " + bytes(8) + b"b " + bytes(3), "ends at word 2 of 2"),
-        ("v.gz", gzip.compress(b"a 1 2\n" * 99)[:-9], "is cut short"),
+        ("v.gz", gzip.compress(b"a 1 2\n" * 99, mtime=0)[:-9], "is cut short"),
         ("v.gz", b"a 1 2\n", "v.gz: cannot be read"),
     ],
 )
