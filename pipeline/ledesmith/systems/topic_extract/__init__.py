@@ -44,7 +44,7 @@ SYSTEM = System(
     needs=("domain",),
     needs_if={"topics": lambda settings: settings["topics"] == "detector"},
     models=("encoder",),
-    decode_version=3,
+    decode_version=4,
 )
 RANKER = System(
     f"{__name__}.system",
