@@ -46,13 +46,18 @@ class Signals:
     held: list[Array]  # each candidate's stems, as positions in `vocabulary`
 
 
-def _wording(candidate: Candidate, subject: Subject) -> list[str]:
-    """Its words and their pairs, with names and numbers reduced to their shapes."""
-    text = re.sub(subject.named, "§", candidate.text) if subject.name else candidate.text
-    tokens = [
+def shapes(text: str) -> list[str]:
+    """Return a text's tokens, with names and numbers reduced to their shapes."""
+    return [
         "0" * min(len(t), 4) if t[0].isdigit() else "X" if t[0].isupper() and n else t.lower()
         for n, t in enumerate(_TOKEN.findall(text))
     ]
+
+
+def _wording(candidate: Candidate, subject: Subject) -> list[str]:
+    """Its words and their pairs, with names and numbers reduced to their shapes."""
+    text = re.sub(subject.named, "§", candidate.text) if subject.name else candidate.text
+    tokens = shapes(text)
     heading = [f"#{word}" for word in words(candidate.source.passage.heading)[:3]]
     openings = [f"^{' '.join(tokens[:size])}" for size in (1, 2, 3)]
     return [*tokens, *map(" ".join, pairwise(tokens)), *openings, *heading]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledesmith.grounding.clauses import is_a_clause
+from ledesmith.grounding.extract.signals import shapes
 from ledesmith.grounding.select.standalone import is_balanced
 from ledesmith.text.sentences import is_finished
 from ledesmith.text.tokens import STOP_WORDS
@@ -18,14 +19,6 @@ _JOINT = re.compile(
 _BRACKETS = re.compile(r" \([^()]*\)")
 _CLAUSE = re.compile(r"(?=(, [a-z][^,;]*,) [a-z])")
 _LEAD_IN = re.compile(r"[^,;]{8,}, (?=[A-Z]|the |he |she |it |they )")
-_TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
-
-
-def _shapes(text: str) -> list[str]:
-    return [
-        "0" * min(len(t), 4) if t[0].isdigit() else "X" if t[0].isupper() and n else t.lower()
-        for n, t in enumerate(_TOKEN.findall(text))
-    ]
 
 
 class Cut(NamedTuple):
@@ -45,7 +38,7 @@ class Cut(NamedTuple):
     def wording(self) -> list[str]:
         """The words on each side of the cut, and those that stay and go."""
         place = "end" if self.after == "." else "inside" if self.before else "start"
-        before, lost, after = map(_shapes, self)
+        before, lost, after = map(shapes, self)
         edges = {
             "opens": [*before, *after][:2],
             "before": before[::-1][:3],
@@ -56,8 +49,8 @@ class Cut(NamedTuple):
         signs = [f"{name} {own[:n]}" for name, own in edges.items() for n in range(len(own) + 1)]
         endings = [token if token in STOP_WORDS else token[-2:] for token in lost[:4]]
         last = [token if token in STOP_WORDS else token[-2:] for token in before[-3:]]
-        clauses = [_has_verb(_shapes(own)) for own in self.before.split(", ")]
-        runs_on = [_has_verb(_shapes(own)[:2]) for own in self.lost.split(", ")[1:3]]
+        clauses = [_has_verb(shapes(own)) for own in self.before.split(", ")]
+        runs_on = [_has_verb(shapes(own)[:2]) for own in self.lost.split(", ")[1:3]]
         commas = min(len(clauses), 4)
         measures = {
             "verbs": (clauses[-3:], runs_on),
